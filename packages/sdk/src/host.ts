@@ -1,0 +1,49 @@
+import type { LogLevel } from "@weir/protocol";
+
+/** Time, injected so that a simulation can run production code through days in an instant. */
+export interface Clock {
+  /** Milliseconds since the Unix epoch. */
+  now(): number;
+  /** Rejects with the signal's reason as soon as it aborts. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export interface TransportRequest {
+  url: URL;
+  method: string;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
+}
+
+export interface TransportResponse {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  /** Already decompressed. Throws if the connection is cut or the request's signal aborts. */
+  body: AsyncIterable<Uint8Array>;
+}
+
+/** One exchange with a server: no retries, no redirects and no time limit of its own. */
+export type Transport = (request: TransportRequest) => Promise<TransportResponse>;
+
+/** Everything a connector takes from the world outside it. */
+export interface Host {
+  /** Request lines from the runtime. */
+  input: AsyncIterable<string>;
+  /** Queues whole response lines at once, in call order. Resolves when the reader has room for more. */
+  write(lines: string): Promise<void>;
+  /** Writes one log line, given without its line break. */
+  log(line: string): void;
+  clock: Clock;
+  /** Uniform in [0, 1). */
+  random(): number;
+  transport: Transport;
+  /** Aborts to ask for a graceful stop. */
+  signal: AbortSignal;
+  /** Poll now, catch up and exit. */
+  once: boolean;
+  liveProgress: boolean;
+  logLevel: LogLevel;
+}

@@ -1,0 +1,13 @@
+packages:
+  - packages/*
+  - connectors/*
+  - examples/*
+  - bench
+
+# Together these refuse a dependency that needs a newer Node than Weir does.
+nodeVersion: 20.19.0
+engineStrict: true
+
+allowBuilds:
+  esbuild: false
+  msw: false

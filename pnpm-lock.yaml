@@ -214,6 +214,27 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  tests:
+    devDependencies:
+      '@weir/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
+      '@weir/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
+      '@weir/sdk':
+        specifier: workspace:*
+        version: link:../packages/sdk
+      '@weir/testkit':
+        specifier: workspace:*
+        version: link:../packages/testkit
+      msw:
+        specifier: 2.15.0
+        version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
 packages:
 
   '@biomejs/biome@2.6.12':

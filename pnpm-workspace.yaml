@@ -3,6 +3,7 @@ packages:
   - connectors/*
   - examples/*
   - bench
+  - tests
 
 # Together these refuse a dependency that needs a newer Node than Weir does.
 nodeVersion: 20.19.0

@@ -1,0 +1,15 @@
+export type { Json, JsonObject } from "@weir/protocol";
+export { ExactDecimal, exactNumber, parseJson, stringifyJson } from "@weir/protocol";
+export { accessToken, advanced, duration, secret } from "./connector/config.ts";
+export type { Connector, ConnectorContext, ConnectorMemo } from "./connector/define.ts";
+export { defineConnector } from "./connector/define.ts";
+export type { Log } from "./connector/log.ts";
+export type { IncrementalReads, LazyResource, PollTiming, Resource } from "./connector/resource.ts";
+export { lazyResource, resource } from "./connector/resource.ts";
+export { FatalError, UnavailableError } from "./errors.ts";
+export type { Clock, Host, Transport, TransportRequest, TransportResponse } from "./host.ts";
+export type { KeyRange, KeyScan, KnownKeys, ScanPage } from "./ledger/key-scan.ts";
+export type { Batch, ChangesBatch, ChangesContext, FetchContext, Group, PageContext } from "./tasks/fetch.ts";
+export type { CursorType, Subtask } from "./tasks/subtask.ts";
+export { subtask, timeCursor, tokenCursor } from "./tasks/subtask.ts";
+export { durationMs } from "./time.ts";

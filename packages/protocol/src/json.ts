@@ -10,7 +10,10 @@ const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toStrin
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, "g");
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/;
 const ONLY_NUMBER = new RegExp(`^${NUMBER.source}$`);
-const STRING_OR_NUMBER = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${NUMBER.source}`, "g");
+const STRING_OR_NUMBER = new RegExp(
+  String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${NUMBER.source}(?=\s*(?:[,}\]]|$))`,
+  "g",
+);
 const MAY_BE_INEXACT = /(?:^|[:,[])\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
 
 let marking = false;

@@ -29,3 +29,9 @@ export function compareTimestamps(a: string, b: string): number {
   const second = (text: string) => Math.floor(Date.parse(text) / 1000);
   return second(a) - second(b) || fraction(a) - fraction(b);
 }
+
+/** Whether `duration` separates two times. A clock that was set far back counts too, or work would stall. */
+export function hasElapsed(duration: string, since: string, now: number): boolean {
+  const elapsedMs = Math.abs(now - Date.parse(since));
+  return elapsedMs > 0 && elapsedMs >= durationMs(duration);
+}

@@ -119,3 +119,7 @@ export interface LazyResource extends LazyResourceOptions {
 export function lazyResource(options: LazyResourceOptions): LazyResource {
   return { ...options, kind: "lazy" };
 }
+
+export async function loadResource(source: Resource | LazyResource): Promise<Resource> {
+  return source.kind === "lazy" ? source.load() : source;
+}

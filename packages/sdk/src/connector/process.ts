@@ -1,0 +1,65 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE, readLines } from "@weir/protocol";
+import type { Clock } from "../host.ts";
+import { undiciTransport } from "../http/undici-transport.ts";
+import type { Connector } from "./define.ts";
+import { serve } from "./serve.ts";
+
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const PARENT_CHECK_MS = 1_000;
+
+const systemClock: Clock = {
+  now: Date.now,
+  async sleep(ms, signal) {
+    try {
+      await delay(Math.min(Math.max(Math.ceil(ms), 0), MAX_TIMER_MS), undefined, { signal });
+    } catch (error) {
+      throw signal?.reason ?? error;
+    }
+  },
+};
+
+/** Runs a connector as this process: the protocol on stdin and stdout, logs on stderr. It never returns. */
+export async function runConnector(connector: Connector): Promise<never> {
+  const { env, stdin, stdout, stderr } = process;
+  if (stdin.isTTY) {
+    stderr.write(
+      `${connector.name} is run by a Flow runtime. To start, try: weir discover ${connector.name}\n`,
+    );
+    process.exit(2);
+  }
+  exitWithRuntime();
+  const stop = new AbortController();
+  let capturing = false;
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => (capturing ? stop.abort() : process.exit(1)));
+  }
+  const code = await serve(connector, {
+    input: (async function* () {
+      for await (const lines of readLines(stdin)) yield* lines;
+    })(),
+    write(lines) {
+      capturing ||= lines.startsWith('{"opened"');
+      // Waiting out a turn of the event loop lets signals in, even if the source never waits for anything.
+      return new Promise((resolve) => stdout.write(lines, () => setImmediate(resolve)));
+    },
+    log: (line) => stderr.write(`${line}\n`),
+    clock: systemClock,
+    random: Math.random,
+    transport: undiciTransport(),
+    signal: stop.signal,
+    once: env[ONCE_VARIABLE] === "1",
+    liveProgress: env[LIVE_PROGRESS_VARIABLE] === "1",
+    logLevel: LOG_LEVELS.find((level) => level === env.LOG_LEVEL) ?? "info",
+  });
+  await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  process.exit(code);
+}
+
+/** With the runtime gone nothing can be committed, and further API calls would be wasted. */
+function exitWithRuntime(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => process.exit(1));
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && process.exit(1), PARENT_CHECK_MS).unref();
+}

@@ -1,0 +1,43 @@
+import type { Resource, Row } from "../connector/resource.ts";
+import { ContractError } from "../errors.ts";
+import { fieldKey, type KeyCodec, positionKey, ROW_ID_POINTER } from "../ledger/key-id.ts";
+import { type Subtask, subtask, timeCursor } from "./subtask.ts";
+
+/** A resource as one binding reads it. */
+export interface Plan {
+  resource: Resource;
+  /** In polling order. A resource's only subtask has the empty name. */
+  subtasks: Map<string, Subtask<Row>>;
+  key: KeyCodec;
+}
+
+/** `collectionKey` is the key of the collection that the binding writes to, if there is one yet. */
+export function planFor(resource: Resource, collectionKey: readonly string[] = []): Plan {
+  return { resource, subtasks: subtasksOf(resource), key: keyFor(resource, collectionKey) };
+}
+
+function subtasksOf({ fetchChanges }: Resource): Plan["subtasks"] {
+  if (fetchChanges === undefined) return new Map();
+  if (typeof fetchChanges === "function") {
+    return new Map([
+      ["", subtask({ cursor: timeCursor, start: ({ cutoff }) => cutoff, fetch: fetchChanges })],
+    ]);
+  }
+  return new Map(isSubtask(fetchChanges) ? [["", fetchChanges]] : Object.entries(fetchChanges));
+}
+
+function isSubtask(value: Subtask<Row> | Readonly<Record<string, Subtask<Row>>>): value is Subtask<Row> {
+  return value.kind === "subtask";
+}
+
+function keyFor(resource: Resource, collectionKey: readonly string[]): KeyCodec {
+  const byPosition = !resource.key || (resource.fetchSnapshot && collectionKey.join() === ROW_ID_POINTER);
+  const key = byPosition ? positionKey : fieldKey(resource.key ?? []);
+  if (collectionKey.length > 0 && collectionKey.toSorted().join() !== key.pointers.toSorted().join()) {
+    throw new ContractError(
+      `"${resource.name}" is keyed on [${key.pointers.join(", ")}], but its collection is keyed on ` +
+        `[${collectionKey.join(", ")}], so updates and deletes would miss their rows. Change the collection's key.`,
+    );
+  }
+  return key;
+}

@@ -1,0 +1,62 @@
+import type { Task } from "./workspace.ts";
+
+const FIRST_RETRY_MS = 10_000;
+const MIN_RETRY_CAP_MS = 60_000;
+
+export interface Waiting {
+  task: Task;
+  /** The poll it serves. It stays the same across pauses, so that a read has a fixed end. */
+  poll: number;
+  failures: number;
+  retryAt: number;
+  error?: string;
+}
+
+/** The tasks of a binding that want a turn, first come first served. */
+export class TurnQueue {
+  readonly #waiting = new Map<string, Waiting>();
+
+  get all(): Waiting[] {
+    return [...this.#waiting.values()];
+  }
+
+  has(name: string): boolean {
+    return this.#waiting.has(name);
+  }
+
+  /** Does nothing if a task of that name is already waiting. */
+  add(task: Task, poll: number): void {
+    if (!this.has(task.name)) this.#waiting.set(task.name, { task, poll, failures: 0, retryAt: 0 });
+  }
+
+  ready(now: number): Waiting[] {
+    return this.all.filter((each) => each.retryAt <= now);
+  }
+
+  remove(name: string): void {
+    this.#waiting.get(name)?.task.close();
+    this.#waiting.delete(name);
+  }
+
+  pause(entry: Waiting): void {
+    this.#toBack(Object.assign(entry, { failures: 0, error: undefined }));
+  }
+
+  /** Backs off, up to one poll interval. `jitter` is in [0, 1). Returns the delay. */
+  retryLater(
+    entry: Waiting,
+    error: string,
+    timing: { now: number; intervalMs: number; jitter: number },
+  ): number {
+    const capMs = Math.max(timing.intervalMs, MIN_RETRY_CAP_MS);
+    const delayMs = Math.min(FIRST_RETRY_MS * 2 ** entry.failures, capMs) * (1 - timing.jitter / 4);
+    this.#toBack(
+      Object.assign(entry, { failures: entry.failures + 1, retryAt: timing.now + delayMs, error }),
+    );
+    return delayMs;
+  }
+
+  #toBack(entry: Waiting): void {
+    if (this.#waiting.delete(entry.task.name)) this.#waiting.set(entry.task.name, entry);
+  }
+}

@@ -11,7 +11,7 @@ const MARKED = new RegExp(`"${MARK}([^"]+)"`, "g");
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/;
 const ONLY_NUMBER = new RegExp(`^${NUMBER.source}$`);
 const STRING_OR_NUMBER = new RegExp(
-  String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${NUMBER.source}(?=\s*(?:[,}\]]|$))`,
+  String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.])${NUMBER.source}(?=\s*(?:[,}\]]|$))`,
   "g",
 );
 const MAY_BE_INEXACT = /(?:^|[:,[])\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;

@@ -1,0 +1,14 @@
+# One image per connector:  docker build --build-arg CONNECTOR=source-ashby --tag source-ashby .
+FROM node:22-slim AS build
+ARG CONNECTOR
+WORKDIR /weir
+COPY . .
+RUN npm run setup && node scripts/bundle.js "${CONNECTOR:?Pass --build-arg CONNECTOR=source-NAME}"
+
+FROM node:22-slim
+ARG CONNECTOR
+LABEL FLOW_RUNTIME_PROTOCOL=capture
+LABEL FLOW_RUNTIME_CODEC=json
+COPY --from=build /weir/dist/${CONNECTOR}.js /connector.mjs
+USER node
+ENTRYPOINT ["node", "/connector.mjs"]

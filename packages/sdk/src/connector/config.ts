@@ -39,7 +39,8 @@ export function accessToken(description = "The API key or access token.") {
         .literal(title)
         .default(title)
         .meta({ title: "Credentials type", description: "How the connector signs in." }),
-      access_token: secret({ title: "Access token", description }),
+      // A pasted token often ends in a line break.
+      access_token: secret({ title: "Access token", description }).trim(),
     })
     .meta({ title: "Authentication", description: "The credentials that the connector signs in with." });
 }

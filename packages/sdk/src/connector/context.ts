@@ -31,7 +31,7 @@ export async function listResources({ connector, host, log }: Service, request: 
     const scope = callScope.getStore();
     if (scope) scope.calls += 1;
   };
-  const http = createHttp({ transport, clock, random, log, signal, addSecret, onCall });
+  const http = createHttp({ transport, clock, random, log, signal, secrets: log.secrets, onCall });
   const memo = new Map<string, string | number | undefined>();
   const resources = await connector.resources({ http, clock, log, addSecret, memo, remark() {}, ...given });
   const names = new Set<string>();

@@ -10,7 +10,7 @@ export class Secrets {
   #pattern: RegExp | undefined;
 
   addConfigured(value: string): void {
-    this.#configured.push(value);
+    this.#configured.push(value.trim());
     this.#pattern = undefined;
   }
 

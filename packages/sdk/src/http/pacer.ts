@@ -1,0 +1,95 @@
+import type { Clock } from "../host.ts";
+
+interface Limits {
+  concurrency: number;
+  rate?: { requests: number; perMs: number };
+}
+
+/** Admits one API's requests in order of arrival, within its concurrency, its rate and any pause it asked for. */
+export class Pacer {
+  readonly #waiting = new Set<() => void>();
+  /** When the latest requests began, oldest first. Kept only under a fixed rate. */
+  readonly #starts: number[] = [];
+  #inFlight = 0;
+  /** The concurrency for now: one after a throttle, doubling with each success. */
+  #width: number;
+  #pausedUntil = 0;
+  #sleeping = false;
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly clock: Clock,
+    private readonly stop: AbortSignal,
+  ) {
+    this.#width = limits.concurrency;
+  }
+
+  get inFlight(): number {
+    return this.#inFlight;
+  }
+
+  /** Resolves when the request may start. Follow it with `leave`. */
+  enter(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const admit = () => {
+        signal.removeEventListener("abort", giveUp);
+        resolve();
+      };
+      const giveUp = () => {
+        this.#waiting.delete(admit);
+        reject(signal.reason);
+      };
+      signal.addEventListener("abort", giveUp);
+      this.#waiting.add(admit);
+      this.#admit();
+    });
+  }
+
+  leave(): void {
+    this.#inFlight -= 1;
+    this.#admit();
+  }
+
+  pause(ms: number): void {
+    this.#pausedUntil = Math.max(this.#pausedUntil, this.clock.now() + ms);
+  }
+
+  throttled(ms: number): void {
+    this.#width = 1;
+    this.pause(ms);
+  }
+
+  succeeded(): void {
+    if (this.clock.now() >= this.#pausedUntil)
+      this.#width = Math.min(this.#width * 2, this.limits.concurrency);
+  }
+
+  #admit(): void {
+    const { rate } = this.limits;
+    for (const admit of this.#waiting) {
+      if (this.#sleeping || this.#inFlight >= this.#width) return;
+      const now = this.clock.now();
+      const freeAt = rate && this.#starts.length >= rate.requests ? (this.#starts[0] ?? 0) + rate.perMs : 0;
+      const waitMs = Math.max(this.#pausedUntil, freeAt) - now;
+      if (waitMs > 0) {
+        this.#wakeAfter(waitMs);
+        return;
+      }
+      if (rate && this.#starts.push(now) > rate.requests) this.#starts.shift();
+      this.#inFlight += 1;
+      this.#waiting.delete(admit);
+      admit();
+    }
+  }
+
+  #wakeAfter(ms: number): void {
+    this.#sleeping = true;
+    const wake = () => {
+      this.#sleeping = false;
+      this.#admit();
+    };
+    // On a stop, each waiting request is aborted by its own signal.
+    this.clock.sleep(ms, this.stop).then(wake, () => {});
+  }
+}

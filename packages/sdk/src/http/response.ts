@@ -1,0 +1,44 @@
+import { isJsonObject, type Json, parseJson } from "@weir/protocol";
+import { TransientError } from "./errors.ts";
+
+/** A response, read to its end. */
+export class HttpResponse {
+  #json: Json | undefined;
+
+  constructor(
+    readonly url: URL,
+    readonly status: number,
+    /** Names are in lower case. */
+    readonly headers: Readonly<Record<string, string>>,
+    readonly text: string,
+  ) {}
+
+  /** The body, parsed once, with every number exact. Undefined if it is not JSON. */
+  tryJson(): Json | undefined {
+    try {
+      this.#json ??= parseJson(this.text);
+    } catch {
+      return undefined;
+    }
+    return this.#json;
+  }
+
+  /** The same, but a body that is not JSON counts as cut or garbled, which is worth a retry. */
+  json(): Json {
+    const body = this.tryJson();
+    if (body === undefined) throw new TransientError("The answer is not JSON.");
+    return body;
+  }
+}
+
+/** A place in a response: a dotted path into its JSON body, such as "meta.next", or a function. */
+export type Selector = string | ((response: HttpResponse) => Json | undefined);
+
+export function select(response: HttpResponse, selector: Selector): Json | undefined {
+  if (typeof selector === "function") return selector(response);
+  let value: Json | undefined = response.json();
+  for (const name of selector.split(".").filter(Boolean)) {
+    value = isJsonObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
+  }
+  return value;
+}

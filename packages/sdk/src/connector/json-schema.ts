@@ -7,10 +7,8 @@ const FLOW_FORMATS = new Set(
   "date date-time time duration email hostname ipv4 ipv6 uuid uri regex integer number".split(" "),
 );
 
-function toFlowSchema(
-  schema: z.ZodType,
-  annotate?: (node: z.core.JSONSchema.BaseSchema) => void,
-): JsonObject {
+/** `annotate` sees each node once zod has finished with all of them, since a copy taken earlier may lack keywords. */
+function toFlowSchema(schema: z.ZodType, annotate?: (node: JsonObject) => void): JsonObject {
   const { $schema: _, ...converted } = z.toJSONSchema(schema, {
     io: "input",
     unrepresentable: "any",
@@ -22,19 +20,21 @@ function toFlowSchema(
       if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
       if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
       if (zodSchema._zod.def.type === "bigint") node.type = "integer";
-      annotate?.(node);
     },
   });
-  return JSON.parse(JSON.stringify(converted));
+  return JSON.parse(JSON.stringify(converted), (_, node: unknown) => {
+    if (isJsonObject(node)) annotate?.(node);
+    return node;
+  });
 }
 
 /** The schema of a config form. Fields are ordered as they were declared. */
 export function formSchema(schema: z.ZodType): JsonObject {
   const form = toFlowSchema(schema, (node) => {
-    if (!node.properties) return;
+    if (node.type !== "object" || !isJsonObject(node.properties)) return;
     const fields = Object.entries(node.properties);
     node.properties = Object.fromEntries(
-      fields.map(([name, field], order) => [name, typeof field === "object" ? { order, ...field } : field]),
+      fields.map(([name, field], order) => [name, isJsonObject(field) ? { order, ...field } : field]),
     );
   });
   // Flow adds members of its own at the root: `sops` to a config, `_meta` to a resource config.

@@ -237,6 +237,9 @@ importers:
       '@weir/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      github-slugger:
+        specifier: 2.0.0
+        version: 2.0.0
       msw:
         specifier: 2.15.0
         version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
@@ -1059,6 +1062,9 @@ packages:
   get-east-asian-width@1.7.0:
     resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
     engines: {node: '>=18'}
+
+  github-slugger@2.0.0:
+    resolution: {integrity: sha512-IaOQ9puYtjrkq7Y0Ygl9KDZnrf/aiUJYUpVf89y8kyaxbRG7Y1SrX/jaumrv81vc61+kiMempujsM3Yw7w5qcw==}
 
   graphql@16.16.0:
     resolution: {integrity: sha512-WGNODt5x05hx391Zoqmeb5qW+4mXdkzXHWFlX5lA5i3x+ZHs79PSrBn4547uCfwOSRC0NtcBekmgQw2XS/2QQw==}
@@ -2119,6 +2125,8 @@ snapshots:
   get-caller-file@2.0.5: {}
 
   get-east-asian-width@1.7.0: {}
+
+  github-slugger@2.0.0: {}
 
   graphql@16.16.0: {}
 

@@ -1,0 +1,56 @@
+import { afterEach, beforeEach, vi } from "vitest";
+import { Secrets } from "../../src/connector/secrets.ts";
+import { createHttp } from "../../src/http/client.ts";
+
+export const START = Date.UTC(2026, 0, 1);
+
+export const clock = {
+  now: () => Date.now(),
+  sleep: (ms, signal) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const timer = setTimeout(resolve, ms);
+      signal?.addEventListener("abort", () => {
+        clearTimeout(timer);
+        reject(signal.reason);
+      });
+    }),
+};
+
+export function useVirtualTime() {
+  beforeEach(() => vi.useFakeTimers({ now: START }));
+  afterEach(() => vi.useRealTimers());
+}
+
+/** Runs the timers until `work` is over. */
+export async function settle(work) {
+  work.catch(() => {});
+  await vi.runAllTimersAsync();
+  return work;
+}
+
+export async function collect(pages) {
+  const rows = [];
+  for await (const page of pages) rows.push(...page);
+  return rows;
+}
+
+export function clientOn(transport, options) {
+  const secrets = new Secrets();
+  const log = { debug() {}, info() {}, warn() {}, error() {} };
+  const { signal } = new AbortController();
+  const http = createHttp({ transport, clock, random: () => 0.5, signal, log, secrets, onCall() {} });
+  return { secrets, api: http.client({ baseUrl: "https://api.example/v1", ...options }) };
+}
+
+/** `answer` gets each request and its number, and returns `{ status, headers, json | text | body }`. */
+export function fakeApi(answer, options) {
+  const requests = [];
+  const transport = async (request) => {
+    requests.push({ ...request, at: Date.now() - START });
+    const reply = await answer(request, requests.length);
+    const { status = 200, headers = {}, json = {}, text = JSON.stringify(json) } = reply;
+    return { status, headers, body: reply.body ?? [Buffer.from(text)] };
+  };
+  return { requests, ...clientOn(transport, options) };
+}

@@ -1,0 +1,11 @@
+export type { Duration } from "./clock.ts";
+export { VirtualClock } from "./clock.ts";
+export type { BindingOptions } from "./harness/bindings.ts";
+export type { Harness, HarnessOptions, LiveRun, RunOptions } from "./harness/harness.ts";
+export { harness } from "./harness/harness.ts";
+export type { Run, RunEvent } from "./harness/run.ts";
+export type { Handlers } from "./network/handlers.ts";
+export { cutResponse } from "./network/handlers.ts";
+export type { RecordedRequest } from "./network/recorder.ts";
+export { handlerTransport } from "./network/transport.ts";
+export { Random } from "./random.ts";

@@ -9,7 +9,9 @@ const DEFAULT_STEP_MS = 1_000;
 /** RFC 3339 has four digits for the year. */
 const END_OF_TIME_MS = Date.UTC(10_000, 0);
 
-const document = z.object({ id: z.int(), updated_at: z.iso.datetime(), ...generatedFields });
+const document = z
+  .object({ id: z.int(), updated_at: z.iso.datetime(), ...generatedFields })
+  .describe("A bounded read in each run, with checkpoints where the config puts them.");
 
 /** Emits one bounded read per run, each carrying on from where the last one stopped. */
 export function incrementalBatchStream(config: SmokeConfig, clock: Clock): Resource {

@@ -11,7 +11,9 @@ export function largeBatchStream(config: SmokeConfig): Resource {
   const total = config.large_batch_record_count ?? DEFAULT_ROWS;
   return resource({
     name: "large_batch_stream",
-    document: z.object({ id: z.int(), name: z.string(), ...generatedFields }),
+    document: z
+      .object({ id: z.int(), name: z.string(), ...generatedFields })
+      .describe("As many rows as the config asks for, as a backfill."),
     key: ["id"],
     builtFrom: { parameters: { large_batch_record_count: total } },
     page: z.int().min(0),

@@ -1,4 +1,4 @@
-import type { Resource, Row } from "../connector/resource.ts";
+import type { IncrementalReads, Resource, Row } from "../connector/resource.ts";
 import { ContractError } from "../errors.ts";
 import { fieldKey, type KeyCodec, positionKey, ROW_ID_POINTER } from "../ledger/key-id.ts";
 import { type Subtask, subtask, timeCursor } from "./subtask.ts";
@@ -16,7 +16,7 @@ export function planFor(resource: Resource, collectionKey: readonly string[] = [
   return { resource, subtasks: subtasksOf(resource), key: keyFor(resource, collectionKey) };
 }
 
-function subtasksOf({ fetchChanges }: Resource): Plan["subtasks"] {
+export function subtasksOf<Doc>({ fetchChanges }: IncrementalReads<Doc, unknown>): Map<string, Subtask<Doc>> {
   if (fetchChanges === undefined) return new Map();
   if (typeof fetchChanges === "function") {
     return new Map([
@@ -26,7 +26,7 @@ function subtasksOf({ fetchChanges }: Resource): Plan["subtasks"] {
   return new Map(isSubtask(fetchChanges) ? [["", fetchChanges]] : Object.entries(fetchChanges));
 }
 
-function isSubtask(value: Subtask<Row> | Readonly<Record<string, Subtask<Row>>>): value is Subtask<Row> {
+function isSubtask<Doc>(value: Subtask<Doc> | Readonly<Record<string, Subtask<Doc>>>): value is Subtask<Doc> {
   return value.kind === "subtask";
 }
 

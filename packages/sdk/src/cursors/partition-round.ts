@@ -1,0 +1,139 @@
+import {
+  applyMergePatch,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  replacementPatch,
+  stringifyJson,
+} from "@weir/protocol";
+import { ContractError } from "../errors.ts";
+import type { ChangesBatch, ChangesContext } from "../tasks/fetch.ts";
+import { inChunks } from "../tasks/inference.ts";
+import type { CursorType, Subtask } from "../tasks/subtask.ts";
+import { durationMs, toTimestamp } from "../time.ts";
+import { merge } from "./merge.ts";
+import { Failures } from "./merge-failures.ts";
+import { entryPatch, FIRST_CURSOR, FOLLOWS, type PartitionsCursor, savedEntries } from "./partition-state.ts";
+
+type Batches<Doc> = AsyncGenerator<ChangesBatch<Doc, PartitionsCursor>, void>;
+
+/** One read of every partition. Each checkpoint names only the partition that moved. */
+export class PartitionRound<Doc> {
+  readonly #saved: Map<string, Json | undefined>;
+  /** The partitions that have a cursor of their own in the state. */
+  readonly #owners = new Set<string>();
+  readonly #collapsed: boolean;
+  #shared: Json | undefined;
+  /** The least that the followers of the shared cursor have reached in this round. */
+  #lowest: Json | undefined;
+
+  constructor(
+    private readonly settings: { type: CursorType<Json>; concurrency: number; limit: number },
+    private readonly partitions: ReadonlyMap<string, () => Subtask<Doc>>,
+    { shared }: PartitionsCursor,
+    private readonly context: ChangesContext,
+  ) {
+    this.#saved = savedEntries(context.memo);
+    this.#shared = shared;
+    const ordered = settings.type.compare !== undefined;
+    this.#collapsed = ordered && (shared !== undefined || partitions.size > settings.limit);
+    for (const id of partitions.keys()) if (isJsonObject(this.#saved.get(id))) this.#owners.add(id);
+  }
+
+  async *read(): Batches<Doc> {
+    this.#noticeLimit();
+    // Were it kept, a follower that came back would start from a cursor that had moved on without it.
+    const unlisted = [...this.#saved.keys()].filter((id) => !this.partitions.has(id));
+    for (const ids of inChunks(unlisted))
+      yield { memo: { partitions: Object.fromEntries(ids.map((id) => [id, null])) } };
+
+    const failures = new Failures(this.context);
+    yield* merge(this.#furthestBehindFirst(), ([id, task]) => this.#readOne(id, task), {
+      concurrency: this.settings.concurrency,
+      onError: (error, [id]) => failures.add(`Partition "${id}"`, error),
+    });
+    failures.throwIfAny();
+    yield { cursor: { ...FIRST_CURSOR, shared: this.#lowest ?? this.#shared } };
+  }
+
+  async *#readOne(id: string, makeTask: () => Subtask<Doc>): Batches<Doc> {
+    const task = makeTask();
+    const entry = this.#saved.get(id);
+    const own = isJsonObject(entry) ? structuredClone(entry) : {};
+    const memo = isJsonObject(own.memo) ? own.memo : {};
+    const cursorOf = () => undefined;
+    const until = this.context.until - durationMs(task.lag ?? "PT0S");
+    const context = { ...this.context, until, memo, cursorOf };
+    let saved = own.cursor;
+    let cursor = this.#cursorOf(id) ?? (await task.start({ cutoff: toTimestamp(context.poll), cursorOf }));
+
+    const open = (await task.gate?.(context)) ?? true;
+    for await (const batch of open ? task.fetch(structuredClone(cursor), context) : []) {
+      if (batch.cursor !== undefined) cursor = this.#checkMove(id, cursor, batch.cursor);
+      const patch: JsonObject = {};
+      const resumable = batch.cursor !== undefined || batch.memo !== undefined;
+      if (resumable && entry !== FOLLOWS && this.#claim(id)) {
+        if (stringifyJson(cursor) !== stringifyJson(saved)) patch.cursor = replacementPatch(saved, cursor);
+        if (batch.memo) patch.memo = batch.memo;
+        saved = cursor;
+      }
+      // `listing` and `total` speak of one partition, and would be taken for the whole stream.
+      const { docs, deletes, groups, request } = batch;
+      const progress = Object.keys(patch).length > 0 ? entryPatch(id, patch) : undefined;
+      if (docs || deletes || groups || request || progress)
+        yield { docs, deletes, groups, request, memo: progress };
+      if (batch.memo) applyMergePatch(memo, batch.memo);
+    }
+    if (this.#collapsed) yield* this.#follow(id, cursor);
+  }
+
+  /** Trades a finished partition's own cursor for the shared one, which the first to finish sets. */
+  *#follow(id: string, reached: Json): Generator<ChangesBatch<Doc, PartitionsCursor>> {
+    this.#shared ??= reached;
+    if (this.#isBefore(reached, this.#shared)) return;
+    if (this.#lowest === undefined || this.#isBefore(reached, this.#lowest)) this.#lowest = reached;
+    if (this.#saved.get(id) === FOLLOWS) return;
+    this.#owners.delete(id);
+    yield { cursor: { ...FIRST_CURSOR, shared: this.#shared }, memo: entryPatch(id, FOLLOWS) };
+  }
+
+  /** Whether the state has room for this partition's own cursor. */
+  #claim(id: string): boolean {
+    if (this.#owners.size < this.settings.limit) this.#owners.add(id);
+    return this.#owners.has(id);
+  }
+
+  #cursorOf(id: string): Json | undefined {
+    const entry = this.#saved.get(id);
+    return isJsonObject(entry) ? entry.cursor : entry === FOLLOWS ? this.#shared : undefined;
+  }
+
+  /** So that a round which is cut short again and again still reaches every partition. */
+  #furthestBehindFirst(): [string, () => Subtask<Doc>][] {
+    const { compare = () => 0 } = this.settings.type;
+    return [...this.partitions].sort(([a], [b]) => {
+      const [first, second] = [this.#cursorOf(a), this.#cursorOf(b)];
+      if (first === second) return 0;
+      return first === undefined ? -1 : second === undefined ? 1 : compare(first, second);
+    });
+  }
+
+  #isBefore(a: Json, b: Json): boolean {
+    return a !== b && (this.settings.type.compare?.(a, b) ?? 0) < 0;
+  }
+
+  #checkMove(id: string, before: Json, next: Json): Json {
+    if (this.settings.type.schema.safeParse(next).success && !this.#isBefore(next, before)) return next;
+    throw new ContractError(
+      `Partition "${id}" yielded a cursor that is malformed, or earlier than its last.`,
+    );
+  }
+
+  #noticeLimit(): void {
+    const { limit, type } = this.settings;
+    const text =
+      `There are more than ${limit.toLocaleString("en-US")} partitions, the most that keep a cursor. ` +
+      "The rest are read in full at each poll.";
+    this.context.notice("partitions", !type.compare && this.partitions.size > limit ? text : undefined);
+  }
+}

@@ -9,3 +9,7 @@ export { cutResponse } from "./network/handlers.ts";
 export type { RecordedRequest } from "./network/recorder.ts";
 export { handlerTransport } from "./network/transport.ts";
 export { Random } from "./random.ts";
+export type { Simulation, Source, World } from "./simulation/define.ts";
+export { defineSimulation } from "./simulation/define.ts";
+export type { Lag } from "./versioned-table.ts";
+export { VersionedTable } from "./versioned-table.ts";

@@ -53,7 +53,7 @@ function place(options: RequestOptions, position: Position | undefined, paging: 
 }
 
 /** A missing array is an error, since an empty page would pass for the end of the data. */
-function rowsOf(response: HttpResponse, selector: Selector): readonly Json[] {
+export function rowsOf(response: HttpResponse, selector: Selector): readonly Json[] {
   const rows = response.status === 204 ? [] : select(response, selector);
   if (Array.isArray(rows)) return rows;
   const where = typeof selector === "string" && selector ? `at "${selector}"` : "where `rows` points";

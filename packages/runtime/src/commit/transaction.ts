@@ -1,0 +1,81 @@
+import {
+  applyMergePatch,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  type StateUpdate,
+  stringifyJson,
+} from "@weir/protocol";
+import type { CompiledCollection } from "../schema/collection.ts";
+import type { Reduction } from "../schema/reducer.ts";
+
+/** A validated document. `json` is its text as the connector wrote it. */
+export interface Change {
+  /** Index into the capture's bindings. */
+  binding: number;
+  key: string;
+  reduction: Reduction;
+  doc: JsonObject;
+  json: string;
+}
+
+/** One or more whole checkpoints, to be committed together or not at all. */
+export interface Transaction {
+  /** In order of arrival, in batches that fit in memory. They can be read once. */
+  batches: Iterable<Change[]>;
+  /** One for each checkpoint, to be applied in order. */
+  updates: StateUpdate[];
+  sourcedSchemas: { binding: number; documentSchema: JsonObject }[];
+  /** By binding index. */
+  counts: Map<number, { documents: number; deletes: number }>;
+}
+
+/** Where transactions go. */
+export interface Sink {
+  commit(transaction: Transaction): void | Promise<void>;
+}
+
+/** Returns the state after a checkpoint. `state` may be changed in place. */
+export function applyUpdate(state: Json, { updated, mergePatch }: StateUpdate): Json {
+  return applyMergePatch(mergePatch ? state : undefined, updated) ?? {};
+}
+
+export function parseDocument(json: string): JsonObject {
+  const doc = parseJson(json);
+  if (isJsonObject(doc)) return doc;
+  throw new SyntaxError("A document must be a JSON object.");
+}
+
+/** The changes of a batch, by the name of their collection. */
+export function byCollection(batch: Change[], bindings: readonly CompiledCollection[]) {
+  const groups = new Map<string, { collection: CompiledCollection; changes: Change[] }>();
+  for (const change of batch) {
+    const collection = bindings[change.binding];
+    if (!collection) throw new RangeError(`There is no binding ${change.binding}.`);
+    const group = groups.get(collection.name);
+    if (group) group.changes.push(change);
+    else groups.set(collection.name, { collection, changes: [change] });
+  }
+  return groups.values();
+}
+
+/** Reduces one collection's changes to one for each key: a whole row or a delete. Only merges call `stored`. */
+export function reduceChanges(
+  { reducer }: CompiledCollection,
+  changes: Change[],
+  stored: (key: string) => string | undefined,
+): Change[] {
+  const latest = new Map<string, Change>();
+  for (const change of changes) {
+    if (change.reduction !== "merge") {
+      latest.set(change.key, change);
+      continue;
+    }
+    const earlier = latest.get(change.key);
+    const older = earlier?.reduction === "delete" ? undefined : (earlier?.json ?? stored(change.key));
+    const doc = reducer.merge(parseDocument(older ?? "{}"), parseDocument(change.json));
+    latest.set(change.key, { ...change, reduction: "replace", doc, json: stringifyJson(doc) });
+  }
+  return [...latest.values()];
+}

@@ -1,0 +1,34 @@
+/** A failure that is not a bug in Weir. Its message says what happened and what to do, so it needs no stack. */
+export class RuntimeError extends Error {
+  override readonly name: string = "RuntimeError";
+}
+
+/** The connector failed, or broke the protocol. Starting it again may help. */
+export class ConnectorError extends RuntimeError {
+  override readonly name = "ConnectorError";
+}
+
+/** The store could not be read or written. Its last commit stands. */
+export class StoreError extends RuntimeError {
+  override readonly name = "StoreError";
+}
+
+/** The capture cannot run as it is set up, so trying again would not help. */
+export class SetupError extends RuntimeError {
+  override readonly name: string = "SetupError";
+}
+
+/** Another process is writing this capture to this store. */
+export class LockedError extends SetupError {
+  override readonly name = "LockedError";
+
+  constructor(readonly capture: string) {
+    super(`Another weir process is writing ${capture} to this store. Stop it first, or use another --store.`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
+  if (error instanceof AggregateError) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,39 @@
+import type { JsonObject, LogLevel } from "@weir/protocol";
+
+/** How to start a connector, and what to tell it. */
+export interface Endpoint {
+  /** The program and its arguments. No shell reads them. */
+  command: readonly string[];
+  /** The connector's working directory. */
+  cwd?: string;
+  /** Added to the inherited environment. */
+  env?: Readonly<Record<string, string>>;
+  config: JsonObject;
+  /** Text to keep out of logs and errors, besides the config values that the connector's spec marks secret. */
+  secrets?: readonly string[];
+  logLevel?: LogLevel;
+}
+
+export interface Collection {
+  name: string;
+  /** JSON pointers. */
+  key: readonly string[];
+  /** The schema that documents must fit. It refers to no other file. */
+  writeSchema: JsonObject;
+  readSchema?: JsonObject;
+}
+
+export interface Binding {
+  resource: JsonObject;
+  collection: Collection;
+  backfill: number;
+}
+
+/** A capture as a catalog resolves it: files read, variables filled in, disabled bindings left out. */
+export interface Capture {
+  name: string;
+  endpoint: Endpoint;
+  /** A connector that exits cleanly starts again this long after it was last opened. */
+  intervalMs: number;
+  bindings: readonly Binding[];
+}

@@ -1,0 +1,105 @@
+import { isJsonObject, type Json, type JsonObject } from "@weir/protocol";
+
+/** A subschema, with its JSON pointer from the root. */
+export interface Located {
+  schema: JsonObject;
+  at: string;
+}
+
+export const ONE_SCHEMA = (
+  "additionalItems additionalProperties contains else if items not propertyNames then " +
+  "unevaluatedItems unevaluatedProperties"
+).split(" ");
+export const SCHEMA_LISTS = ["allOf", "anyOf", "oneOf", "prefixItems"];
+export const SCHEMA_MAPS = ["$defs", "definitions", "dependentSchemas", "patternProperties", "properties"];
+
+export function tokensOf(pointer: string): string[] {
+  const tokens = pointer.split("/").slice(1);
+  return tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function valueAt(root: Json | undefined, tokens: readonly string[]): Json | undefined {
+  let value = root;
+  for (const token of tokens) {
+    if (Array.isArray(value)) value = value[Number(token)];
+    else value = isJsonObject(value) && Object.hasOwn(value, token) ? value[token] : undefined;
+  }
+  return value;
+}
+
+/** The subschema at `tokens` below `parent`, as a list of one or none. */
+export function below(parent: Located, ...tokens: string[]): Located[] {
+  const schema = valueAt(parent.schema, tokens);
+  if (!isJsonObject(schema)) return [];
+  const escaped = tokens.map((token) => token.replaceAll("~", "~0").replaceAll("/", "~1"));
+  return [{ schema, at: [parent.at, ...escaped].join("/") }];
+}
+
+/** The subschemas under one keyword. */
+export function under(parent: Located, keyword: string): Located[] {
+  const value = parent.schema[keyword];
+  const many = Array.isArray(value) || (SCHEMA_MAPS.includes(keyword) && isJsonObject(value));
+  return many ? Object.keys(value).flatMap((name) => below(parent, keyword, name)) : below(parent, keyword);
+}
+
+/** Every subschema of `parent`, at any depth, and itself first. */
+export function* allSchemas(parent: Located): Generator<Located> {
+  yield parent;
+  for (const keyword of Object.keys(parent.schema)) {
+    if (![ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS].some((kind) => kind.includes(keyword))) continue;
+    for (const child of under(parent, keyword)) yield* allSchemas(child);
+  }
+}
+
+/** What a subschema's `$ref` names within `root`: a pointer, an anchor or an `$id`. */
+export function referenced(root: JsonObject, { schema: { $ref } }: Located): Located[] {
+  if (typeof $ref !== "string") return [];
+  const [id = "", fragment = ""] = $ref.split("#");
+  const top = { schema: root, at: "" };
+  const base = id === "" ? top : [...allSchemas(top)].find(({ schema }) => schema.$id === id);
+  if (!base) return [];
+  if (fragment === "" || fragment.startsWith("/")) {
+    return below(base, ...tokensOf(decodeURIComponent(fragment)));
+  }
+  return [...allSchemas(base)].filter(({ schema }) => schema.$anchor === fragment);
+}
+
+/**
+ * The subschemas that describe the same value as `starts`, through references, combinations and conditions.
+ * Given `fits`, only the branches that the value takes are followed.
+ */
+export function inPlace(root: JsonObject, starts: Located[], fits?: (branch: Located) => boolean): Located[] {
+  const found = new Map(starts.map((start) => [start.at, start]));
+  for (const each of found.values()) {
+    const branches = [...under(each, "anyOf"), ...under(each, "oneOf")];
+    const outcomes = below(each, "if").flatMap((condition) =>
+      fits ? [fits(condition) ? "then" : "else"] : ["then", "else"],
+    );
+    for (const next of [
+      ...referenced(root, each),
+      ...under(each, "allOf"),
+      ...(fits ? branches.filter(fits) : branches),
+      ...outcomes.flatMap((keyword) => below(each, keyword)),
+    ]) {
+      found.set(next.at, next);
+    }
+  }
+  return [...found.values()];
+}
+
+/** The subschemas that may describe the value at `tokens` in a document. */
+export function describing(root: JsonObject, tokens: readonly string[]): Located[] {
+  return tokens.reduce(
+    (parents, token) =>
+      inPlace(
+        root,
+        parents.flatMap((parent) => below(parent, "properties", token)),
+      ),
+    inPlace(root, [{ schema: root, at: "" }]),
+  );
+}
+
+/** The types, other than null, that these subschemas name. */
+export function declaredTypes(schemas: Located[]): Set<Json> {
+  return new Set(schemas.flatMap(({ schema }) => schema.type ?? []).filter((type) => type !== "null"));
+}

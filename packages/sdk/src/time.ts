@@ -30,6 +30,12 @@ export function compareTimestamps(a: string, b: string): number {
   return second(a) - second(b) || fraction(a) - fraction(b);
 }
 
+/** The first whole millisecond that is not before `timestamp`. */
+export function ceilingMs(timestamp: string): number {
+  const ms = Date.parse(timestamp);
+  return compareTimestamps(toTimestamp(ms), timestamp) < 0 ? ms + 1 : ms;
+}
+
 /** Whether `duration` separates two times. A clock that was set far back counts too, or work would stall. */
 export function hasElapsed(duration: string, since: string, now: number): boolean {
   const elapsedMs = Math.abs(now - Date.parse(since));

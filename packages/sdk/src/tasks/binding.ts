@@ -212,7 +212,7 @@ export class Binding {
     const work = this.#work;
     const now = this.run.host.clock.now();
     if (work && this.state.saved.backfill_requested && this.#restartedAtPoll !== this.#nextPoll) {
-      // At most once per interval, so that a connector that always asks cannot spin.
+      // Only once between polls, so that a connector that always asks cannot spin.
       this.#restartedAtPoll = this.#nextPoll;
       this.#startPoll();
     }

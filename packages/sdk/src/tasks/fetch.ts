@@ -67,7 +67,7 @@ export interface PageContext extends FetchContext {
 export interface ChangesContext extends FetchContext {
   /** When this poll was due, in epoch milliseconds. Bindings on one interval share it, and it outlasts a turn. */
   poll: number;
-  /** `poll` less the subtask's lag: the latest time that a cursor may close. */
+  /** `poll` less the subtask's lag: the latest time that a cursor may close. A `subtask`'s may already be past it. */
   until: number;
   /** The saved memo, kept current as batches are committed. Change it only through a batch. */
   memo: Readonly<JsonObject>;

@@ -1,6 +1,8 @@
 import type { IncrementalReads, Resource, Row } from "../connector/resource.ts";
 import { ContractError } from "../errors.ts";
 import { fieldKey, type KeyCodec, positionKey, ROW_ID_POINTER } from "../ledger/key-id.ts";
+import { ceilingMs } from "../time.ts";
+import type { FetchChanges } from "./fetch.ts";
 import { type Subtask, subtask, timeCursor } from "./subtask.ts";
 
 /** A resource as one binding reads it. */
@@ -19,9 +21,10 @@ export function planFor(resource: Resource, collectionKey: readonly string[] = [
 export function subtasksOf<Doc>({ fetchChanges }: IncrementalReads<Doc, unknown>): Map<string, Subtask<Doc>> {
   if (fetchChanges === undefined) return new Map();
   if (typeof fetchChanges === "function") {
-    return new Map([
-      ["", subtask({ cursor: timeCursor, start: ({ cutoff }) => cutoff, fetch: fetchChanges })],
-    ]);
+    // A first cursor is later than the poll that seeds it, and closing at `until` must not move it back.
+    const fetch: FetchChanges<Row, string> = (cursor, context) =>
+      fetchChanges(cursor, { ...context, until: Math.max(context.until, ceilingMs(cursor)) });
+    return new Map([["", subtask({ cursor: timeCursor, start: ({ cutoff }) => cutoff, fetch })]]);
   }
   return new Map(isSubtask(fetchChanges) ? [["", fetchChanges]] : Object.entries(fetchChanges));
 }

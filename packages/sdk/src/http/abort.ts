@@ -1,10 +1,16 @@
 import { setMaxListeners } from "node:events";
 
+interface ChildController {
+  signal: AbortSignal;
+  abort(reason: unknown): void;
+  release(): void;
+}
+
 /**
  * A controller that also aborts with its parents, until `release`. `AbortSignal.any` would do, but on Node 20 a
  * long-lived parent keeps a trace of every signal made from it.
  */
-export function childController(...parents: (AbortSignal | undefined)[]) {
+export function childController(...parents: (AbortSignal | undefined)[]): ChildController {
   const controller = new AbortController();
   const live = parents.filter((parent) => parent !== undefined);
   const follow = () => controller.abort(live.find((parent) => parent.aborted)?.reason);
@@ -15,7 +21,7 @@ export function childController(...parents: (AbortSignal | undefined)[]) {
   }
   return {
     signal: controller.signal,
-    abort: (reason: unknown) => controller.abort(reason),
+    abort: (reason) => controller.abort(reason),
     release() {
       for (const parent of live) parent.removeEventListener("abort", follow);
     },

@@ -1,9 +1,11 @@
 # One image per connector:  docker build --build-arg CONNECTOR=source-ashby --tag source-ashby .
 FROM node:22-slim AS build
-ARG CONNECTOR
 WORKDIR /weir
 COPY . .
-RUN npm run setup && node scripts/bundle.js "${CONNECTOR:?Pass --build-arg CONNECTOR=source-NAME}"
+RUN npm run setup
+# Declared after the install, so that every connector's image shares that layer.
+ARG CONNECTOR
+RUN node scripts/bundle.js "${CONNECTOR:?Pass --build-arg CONNECTOR=source-NAME}"
 
 FROM node:22-slim
 ARG CONNECTOR

@@ -3,13 +3,22 @@ import { withCurrentTables } from "../../scripts/tables/readme.js";
 import { configTable, streamTable } from "../../scripts/tables/render.js";
 import { packagesIn, read } from "./repo.ts";
 
+/** The formatter lines a table's columns up, which changes nothing that it says. */
+const unpadded = (markdown: string) =>
+  markdown
+    .replace(/ *\| */g, "|")
+    .replace(/-{3,}/g, "---")
+    .split(/\n+/);
+
 test.each(packagesIn("connectors"))(
   "the tables in the README of %s match its code",
   async (folder) => {
     const readme = read(`${folder}/README.md`);
     expect(readme).toContain("<!-- generated:config -->");
     expect(readme).toContain("<!-- generated:streams -->");
-    expect(readme, "Run `npm run tables`").toBe(await withCurrentTables(folder, readme));
+    expect(unpadded(readme), "Run `npm run tables`").toEqual(
+      unpadded(await withCurrentTables(folder, readme)),
+    );
   },
   120_000,
 );

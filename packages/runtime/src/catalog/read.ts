@@ -1,0 +1,109 @@
+import { dirname, resolve } from "node:path";
+import { isJsonObject, type Json, type JsonObject } from "@weir/protocol";
+import { type Problem, suggest, throwProblems } from "./problems.ts";
+import { type CaptureShape, type CollectionShape, parseFlowFile } from "./shape.ts";
+import { wrongType } from "./wrong-type.ts";
+import { type Place, shownPath, YamlFile } from "./yaml-file.ts";
+
+export type CaptureEntry = CaptureShape & { name: string; place: Place };
+export type CollectionEntry = CollectionShape & { name: string; place: Place };
+
+/** flow.yaml and its imports, as written. Configs and schemas are not read until a capture is resolved. */
+export interface Catalog {
+  file: YamlFile;
+  captures: CaptureEntry[];
+  collections: Map<string, CollectionEntry>;
+}
+
+/** Reads flow.yaml and its imports. Throws a `CatalogError` that lists the mistakes in them. */
+export function readCatalog(path: string): Catalog {
+  const file = YamlFile.read(resolve(path), (reason) => ({
+    file: shownPath(resolve(path)),
+    message: `The file ${reason}. Create it with "weir discover CONNECTOR", or name another with --source.`,
+  }));
+  const catalog: Catalog = { file, captures: [], collections: new Map() };
+  const problems: Problem[] = [];
+  const visited = new Set([file.path]);
+  const defined = new Map<string, Place>();
+
+  function define(name: string, place: Place): { name: string; place: Place } {
+    // Flow, like SQL, takes names that differ only in case for the same name.
+    const first = defined.get(name.toLowerCase())?.problem("");
+    if (first)
+      problems.push(
+        place.problem(`"${name}" is already a name, at ${first.file}:${first.line}. Rename one.`),
+      );
+    defined.set(name.toLowerCase(), place);
+    return { name, place };
+  }
+
+  function include(file: YamlFile): void {
+    const { import: imports, captures, collections } = parseFlowFile(file);
+    for (const [name, shape] of Object.entries(captures)) {
+      catalog.captures.push({ ...shape, ...define(name, file.root.at("captures", name)) });
+    }
+    for (const [name, shape] of Object.entries(collections)) {
+      catalog.collections.set(name, { ...shape, ...define(name, file.root.at("collections", name)) });
+    }
+    for (const [index, reference] of imports.entries()) {
+      const place = file.root.at("import", index);
+      if (visited.has(pathFrom(place, reference))) continue;
+      visited.add(pathFrom(place, reference));
+      include(readReferenced(place, reference));
+    }
+  }
+
+  include(file);
+  throwProblems([...problems, ...targetProblems(catalog)]);
+  return catalog;
+}
+
+function targetProblems({ captures, collections }: Catalog): Problem[] {
+  const writers = new Map<string, Place>();
+  return captures.flatMap((capture) =>
+    enabledBindings(capture).flatMap(({ target, place }) => {
+      const say = (message: string) => [place.at("target").problem(message)];
+      if (!collections.has(target)) {
+        return say(`No collection is named "${target}". ${suggest(target, [...collections.keys()])}`);
+      }
+      const first = writers.get(target)?.problem("");
+      writers.set(target, place);
+      // A backfill or a repair of one binding would drop the other's rows.
+      if (!first) return [];
+      return say(
+        `The binding at ${first.file}:${first.line} also writes to "${target}". Give each its own collection.`,
+      );
+    }),
+  );
+}
+
+export function enabledBindings({ bindings, place, shards }: CaptureEntry) {
+  return bindings
+    .map((binding, index) => ({ ...binding, place: place.at("bindings", index) }))
+    .filter(({ disable }) => !disable && !shards.disable);
+}
+
+/** The absolute form of a path that is written at `place`. */
+export function pathFrom(place: Place, reference: string): string {
+  return resolve(dirname(place.file.path), reference);
+}
+
+function readReferenced(place: Place, reference: string): YamlFile {
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(reference)) {
+    throw place.error(
+      `${place.label} is a URL, and Weir reads only local files. Download it, and give its path.`,
+    );
+  }
+  const path = pathFrom(place, reference);
+  return YamlFile.read(path, (reason) =>
+    place.problem(`${shownPath(path)} ${reason}. Paths are relative to this file.`),
+  );
+}
+
+/** A map that is either written at `place` or kept in the file that `place` names. */
+export function readMap(place: Place, given: string | object): { value: JsonObject; place: Place } {
+  const file = typeof given === "string" ? readReferenced(place, given) : undefined;
+  const value = file ? (file.value ?? {}) : (given as Json);
+  if (isJsonObject(value)) return { value, place: file?.root ?? place };
+  throw (file?.root ?? place).error(wrongType(file?.root ?? place, "object", value));
+}

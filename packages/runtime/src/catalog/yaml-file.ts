@@ -1,0 +1,161 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { exactNumber, type Json } from "@weir/protocol";
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
+import { CatalogError, type Problem } from "./problems.ts";
+
+const QUOTE = "If this is meant as text, put it in single quotes.";
+const INDENT = "Check the indentation, and put single quotes around a value that holds a colon.";
+
+// The parser's own messages quote the text at fault, which may be a password.
+const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: "A backslash has a special meaning in double quotes. Use single quotes.",
+  BAD_INDENT: "Line this up with the items beside it, and close any [ or { above it.",
+  BAD_SCALAR_START: `A value cannot begin with this character. ${QUOTE}`,
+  BLOCK_AS_IMPLICIT_KEY: INDENT,
+  DUPLICATE_KEY: "This key is given twice. Remove one.",
+  MISSING_CHAR: "A closing quote, a colon, a comma or a dash is missing on or before this line.",
+  MULTILINE_IMPLICIT_KEY: 'Write each setting as "key: value", with a space after the colon.',
+  MULTIPLE_DOCS: 'The file holds more than one document. Remove the "---".',
+  TAB_AS_INDENT: "Indent with spaces, not tabs.",
+  TAG_RESOLVE_FAILED: `A leading "!" makes a tag. ${QUOTE}`,
+};
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+
+/** A YAML or JSON file, with the means to point at a line in it. */
+export class YamlFile {
+  readonly text: string;
+  readonly value: Json;
+  readonly #document: Document;
+  readonly #lines = new LineCounter();
+
+  /** `ifUnreadable` words the problem for a file that cannot be opened, since only the caller knows why it tried. */
+  static read(path: string, ifUnreadable: (reason: string) => Problem): YamlFile {
+    let bytes: Buffer;
+    try {
+      bytes = readFileSync(path);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      throw new CatalogError([
+        ifUnreadable(code === "ENOENT" ? "does not exist" : `cannot be read (${code})`),
+      ]);
+    }
+    if (!isUtf8(bytes) || bytes.includes(0)) {
+      throw new CatalogError([
+        { file: shownPath(path), message: "This is not UTF-8 text. Save it as UTF-8." },
+      ]);
+    }
+    return new YamlFile(path, new TextDecoder().decode(bytes));
+  }
+
+  constructor(
+    readonly path: string,
+    text: string,
+  ) {
+    this.text = text.replace(/\r\n?/g, "\n");
+    this.#document = parseDocument(this.text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
+    // Later errors are mostly echoes of the first.
+    const [error] = [...this.#document.errors, ...this.#document.warnings];
+    if (error) this.#refuse(error.pos[0], SYNTAX_ADVICE[error.code] ?? `${INDENT} ${QUOTE}`);
+    this.value = this.#exactValue();
+  }
+
+  /** The whole file, from which to walk down to a value. */
+  get root(): Place {
+    return new Place(this, []);
+  }
+
+  /** The line of the value at `path`, or of its nearest ancestor, and the value's text if it is a scalar. */
+  find(path: readonly PropertyKey[]): { line: number; source?: string } {
+    let node: unknown = this.#document.contents;
+    let offset = startOf(node) ?? 0;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(this.#document);
+      const pair = isMap(node) && node.items.find(({ key }) => String(key) === String(step));
+      node = pair ? pair.value : isSeq(node) ? node.items[Number(step)] : undefined;
+      offset = startOf(pair ? pair.key : node) ?? offset;
+    }
+    return { line: this.#lines.linePos(offset).line, source: isScalar(node) ? node.source : undefined };
+  }
+
+  #exactValue(): Json {
+    visit(this.#document, {
+      Alias: (_, alias, ancestors) => {
+        const target = alias.resolve(this.#document);
+        if (target && !ancestors.includes(target)) return;
+        this.#refuse(startOf(alias), `A leading "*" refers to an earlier "&" anchor. ${QUOTE}`);
+      },
+      Scalar: (role, scalar) => {
+        if (typeof scalar.value !== "number" || scalar.source === undefined) return;
+        if (role === "key") scalar.value = scalar.source;
+        else if (JSON_NUMBER.test(scalar.source)) scalar.value = exactNumber(scalar.source);
+      },
+      Pair: (_, { key }) => {
+        if (!isScalar(key)) this.#refuse(startOf(key), `A key must be plain text. ${QUOTE}`);
+      },
+    });
+    try {
+      return this.#document.toJS();
+    } catch {
+      return this.#refuse(0, 'Its aliases expand too far, or a "<<" merges something other than a map.');
+    }
+  }
+
+  #refuse(offset: number | undefined, advice: string): never {
+    const { line } = this.#lines.linePos(offset ?? 0);
+    throw new CatalogError([{ file: shownPath(this.path), line, message: `Invalid YAML. ${advice}` }]);
+  }
+}
+
+/** A position in a file, which may or may not hold a value. */
+export class Place {
+  constructor(
+    readonly file: YamlFile,
+    readonly path: readonly PropertyKey[],
+  ) {}
+
+  at(...steps: readonly PropertyKey[]): Place {
+    return new Place(this.file, [...this.path, ...steps]);
+  }
+
+  /** The nearest key, as a message would name it. */
+  get label(): string {
+    const key = this.path.findLast((step) => typeof step === "string");
+    if (key === undefined) return "The file";
+    return key === this.path.at(-1) ? `"${key}"` : `This item of "${key}"`;
+  }
+
+  /** A scalar as it was typed. */
+  get source(): string | undefined {
+    return this.file.find(this.path).source;
+  }
+
+  problem(message: string): Problem {
+    return { file: shownPath(this.file.path), line: this.file.find(this.path).line, message };
+  }
+
+  error(message: string): CatalogError {
+    return new CatalogError([this.problem(message)]);
+  }
+}
+
+export function shownPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") || near === "" ? path : near;
+}
+
+function startOf(node: unknown): number | undefined {
+  return isNode(node) ? node.range?.[0] : undefined;
+}

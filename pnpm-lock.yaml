@@ -128,6 +128,22 @@ importers:
         specifier: 2.15.0
         version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
 
+  examples/source-starter:
+    dependencies:
+      '@weir/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@weir/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      msw:
+        specifier: 2.15.0
+        version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
+
   packages/cli:
     dependencies:
       '@weir/protocol':

@@ -30,13 +30,13 @@ export class PartitionRound<Doc> {
   constructor(
     private readonly settings: { type: CursorType<Json>; concurrency: number; limit: number },
     private readonly partitions: ReadonlyMap<string, () => Subtask<Doc>>,
-    { shared }: PartitionsCursor,
+    private readonly before: PartitionsCursor,
     private readonly context: ChangesContext,
   ) {
     this.#saved = savedEntries(context.memo);
-    this.#shared = shared;
+    this.#shared = before.shared;
     const ordered = settings.type.compare !== undefined;
-    this.#collapsed = ordered && (shared !== undefined || partitions.size > settings.limit);
+    this.#collapsed = ordered && (before.shared !== undefined || partitions.size > settings.limit);
     for (const id of partitions.keys()) if (isJsonObject(this.#saved.get(id))) this.#owners.add(id);
   }
 
@@ -66,6 +66,7 @@ export class PartitionRound<Doc> {
     const context = { ...this.context, until, memo, cursorOf };
     let saved = own.cursor;
     let cursor = this.#cursorOf(id) ?? (await task.start({ cutoff: toTimestamp(context.poll), cursorOf }));
+    this.#checkMove(id, cursor, cursor);
 
     const open = (await task.gate?.(context)) ?? true;
     for await (const batch of open ? task.fetch(structuredClone(cursor), context) : []) {
@@ -105,7 +106,7 @@ export class PartitionRound<Doc> {
 
   #cursorOf(id: string): Json | undefined {
     const entry = this.#saved.get(id);
-    return isJsonObject(entry) ? entry.cursor : entry === FOLLOWS ? this.#shared : undefined;
+    return isJsonObject(entry) ? entry.cursor : entry === FOLLOWS ? this.before.shared : undefined;
   }
 
   /** So that a round which is cut short again and again still reaches every partition. */
@@ -125,7 +126,7 @@ export class PartitionRound<Doc> {
   #checkMove(id: string, before: Json, next: Json): Json {
     if (this.settings.type.schema.safeParse(next).success && !this.#isBefore(next, before)) return next;
     throw new ContractError(
-      `Partition "${id}" yielded a cursor that is malformed, or earlier than its last.`,
+      `The cursor of partition "${id}" went backwards, or is not of the type that byPartition was given.`,
     );
   }
 

@@ -24,6 +24,8 @@ export interface Column {
   literal(text: string): Comparable;
   /** The index that is sorted by `value`. */
   index?: Indexed;
+  /** It shows one of the row's `values`, as it stands. */
+  stored?: boolean;
 }
 
 const NUMERIC_TYPES = new Set(["INTEGER", "DECIMAL", "CURRENCY", "PERCENT"]);
@@ -103,9 +105,6 @@ export function columnOf(company: Company, type: ObjectType, field: Field): Colu
     return shownColumn(id, ({ values }) => values.WHENDUE && `${parseDate(values.WHENDUE) - today}`, asText);
   }
   const temporal = { DATE: parseDate, TIMESTAMP: parseWall }[field.type];
-  return shownColumn(
-    id,
-    (row) => row.values[id],
-    NUMERIC_TYPES.has(field.type) ? parseNumber : (temporal ?? asText),
-  );
+  const literal = NUMERIC_TYPES.has(field.type) ? parseNumber : (temporal ?? asText);
+  return { ...shownColumn(id, (row) => row.values[id], literal), stored: true };
 }

@@ -4,7 +4,8 @@ import { type Call, type Envelope, parseEnvelope, refusedAnswer, result, results
 import { failure, Refusal, schemaError } from "./errors.ts";
 import { type Answer, DAMAGE, type Fault, isIn, PAGES, REFUSALS } from "./faults.ts";
 import { getDimensions, inspect, lookup, readUserFormatting } from "./metadata.ts";
-import { pageAsJson, pageAsXml, runQuery } from "./query.ts";
+import { pageAsJson, pageAsXml } from "./page.ts";
+import { runQuery } from "./query.ts";
 import type { Sessions } from "./sessions.ts";
 import { leaves, parseRequest, tag } from "./xml.ts";
 

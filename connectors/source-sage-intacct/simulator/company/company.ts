@@ -177,9 +177,7 @@ export class Company {
     const row = {
       id,
       created: this.#stamp(options),
-      modified: undefined,
-      header: undefined,
-      entity: undefined,
+
       values,
     };
     log.write(id, row, this.clock.now(), Math.max(options.lagMs ?? 0, this.quirks.auditLagMs));
@@ -215,7 +213,7 @@ export class Company {
       const [id, stamp] = [++table.lastId, stampOf(position)];
       const values = shared[position % DISTINCT_VALUES] ?? plausibleValues(table.type, id, stamp);
       shared[position % DISTINCT_VALUES] = values;
-      return { id, created: stamp, modified: stamp, header: headerOf(position), entity: undefined, values };
+      return { id, created: stamp, modified: stamp, header: headerOf(position), values };
     });
     table.load(rows);
   }

@@ -31,12 +31,12 @@ export type Values = Readonly<Record<string, string | undefined>>;
 export interface Row {
   readonly id: number;
   /** Instants, in seconds. */
-  readonly created: number | undefined;
-  readonly modified: number | undefined;
+  readonly created?: number;
+  readonly modified?: number;
   /** The id of its header, for a line. */
-  readonly header: number | undefined;
+  readonly header?: number;
   /** The entity to which it is private. */
-  readonly entity: string | undefined;
+  readonly entity?: string;
   /** As on the wire. */
   readonly values: Values;
 }

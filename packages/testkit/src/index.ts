@@ -4,6 +4,7 @@ export type { BindingOptions } from "./harness/bindings.ts";
 export type { Harness, HarnessOptions, LiveRun, RunOptions } from "./harness/harness.ts";
 export { harness } from "./harness/harness.ts";
 export type { Run, RunEvent } from "./harness/run.ts";
+export { discoverySnapshot } from "./harness/snapshot.ts";
 export type { Handlers } from "./network/handlers.ts";
 export { cutResponse } from "./network/handlers.ts";
 export type { RecordedRequest } from "./network/recorder.ts";

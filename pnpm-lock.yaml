@@ -49,6 +49,12 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(msw@2.15.0(@types/node@20.19.43)(typescript@7.1.2))(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.18)(yaml@2.9.1))
 
+  bench:
+    devDependencies:
+      '@weir/testkit':
+        specifier: workspace:*
+        version: link:../packages/testkit
+
   connectors/source-ashby:
     dependencies:
       '@weir/sdk':

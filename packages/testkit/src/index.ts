@@ -12,5 +12,8 @@ export { handlerTransport } from "./network/transport.ts";
 export { Random } from "./random.ts";
 export type { Simulation, Source, World } from "./simulation/define.ts";
 export { defineSimulation } from "./simulation/define.ts";
+export { SimulationFailure } from "./simulation/report.ts";
+export type { SimulateOptions, SimulationSummary } from "./simulation/simulate.ts";
+export { simulate } from "./simulation/simulate.ts";
 export type { Lag } from "./versioned-table.ts";
 export { VersionedTable } from "./versioned-table.ts";

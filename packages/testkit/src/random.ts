@@ -22,7 +22,7 @@ export class Random {
   }
 
   /** One of the items, or undefined if there are none. */
-  pick<Item>(items: readonly [Item, ...Item[]]): Item;
+  pick<const Item>(items: readonly [Item, ...Item[]]): Item;
   pick<Item>(items: Iterable<Item>): Item | undefined;
   pick<Item>(items: Iterable<Item>): Item | undefined {
     const all = [...items];

@@ -13,7 +13,7 @@ export type Settings<Choices extends Switches> = { [Name in keyof Choices]: Choi
 
 /** What one seed gives a simulator. If it takes time or chance from anywhere else, failures will not replay. */
 export interface World<Choices extends Switches = Switches> {
-  /** The source's clock. The connector's may be skewed from it. */
+  /** The source's clock, which starts at a seeded time in 2025. The connector's may be skewed from it. */
   clock: Clock;
   /** For the initial data. */
   random: Random;
@@ -31,7 +31,7 @@ export interface Source {
   truth(): Readonly<Record<string, Iterable<object>>>;
   /**
    * Ways to change the data, such as insert, edit and delete. They are called between and during requests, often
-   * several in one millisecond. Each may change a row once at most, and must cope with having no row to pick.
+   * several in one millisecond. Each must cope with having no row to pick.
    */
   mutations: Readonly<Record<string, (random: Random) => void>>;
   /** Mishaps peculiar to this API, such as expiring every token. Network faults and crashes are supplied. */

@@ -1,0 +1,76 @@
+import type { JsonObject } from "@weir/protocol";
+import type { Connector, Transport } from "@weir/sdk";
+import { toMs, VirtualClock } from "../clock.ts";
+import { bindStreams, streamName } from "../harness/bindings.ts";
+import { harness } from "../harness/harness.ts";
+import { handlerTransport } from "../network/transport.ts";
+import { Random } from "../random.ts";
+import type { Simulation, Source } from "./define.ts";
+import { Journal } from "./journal.ts";
+import { ScriptedLag } from "./lag.ts";
+import type { Palette, Scenario } from "./scenario.ts";
+import { configSecrets } from "./secrets.ts";
+
+const YEAR_START = Date.parse("2025-01-01T00:00:00Z");
+const YEAR_MS = 365 * 86_400_000;
+/** Daylight saving begins and ends in California, and a year ends. */
+const AWKWARD_TIMES = ["2025-03-09T10:00:00Z", "2025-11-02T09:00:00Z", "2026-01-01T00:00:00Z"] as const;
+
+const configSchemas = new WeakMap<Connector, JsonObject>();
+
+/** A fresh simulator on a clock of its own, ready for one trial. */
+export class Stage {
+  readonly clock: VirtualClock;
+  /** When the connector first starts. The initial data is older than any lag or skew can reach. */
+  readonly startAt: number;
+  readonly journal: Journal;
+  readonly lag: ScriptedLag;
+  readonly source: Source;
+  readonly transport: Transport;
+  readonly palette: Palette;
+  readonly #interval: string;
+
+  constructor(
+    readonly simulation: Simulation,
+    { seed, switches }: Pick<Scenario, "seed" | "switches">,
+  ) {
+    const { interval = "PT30M", maxLag = 0, maxSkew = "PT30S" } = simulation;
+    const [intervalMs, maxLagMs, maxSkewMs] = [toMs(interval), toMs(maxLag), toMs(maxSkew)];
+    const random = new Random(~seed);
+    this.#interval = interval;
+    this.startAt = random.chance(0.2)
+      ? Date.parse(random.pick(AWKWARD_TIMES)) - random.int(0, 10 * intervalMs)
+      : YEAR_START + random.int(0, YEAR_MS);
+    this.clock = new VirtualClock(this.startAt - intervalMs - maxLagMs - maxSkewMs);
+    this.journal = new Journal(this.clock.now);
+    this.lag = new ScriptedLag(this.clock.now);
+    this.source = simulation.source({ clock: this.clock, random, switches, lag: this.lag });
+    this.transport = handlerTransport(this.source.handlers, this.journal.crashed);
+    const { mutations, faults = {}, outages = {} } = this.source;
+    this.palette = {
+      ...{ mutations: Object.keys(mutations), faults: Object.keys(faults), outages: Object.keys(outages) },
+      ...{ intervalMs, maxLagMs, maxSkewMs },
+    };
+  }
+
+  /** Runs discovery, with no faults, to set the capture up as a user would. */
+  async discover() {
+    const { simulation, source, clock, transport } = this;
+    const { connector } = simulation;
+    const capture = harness(connector, { config: source.config, transport, clock, logLevel: "debug" });
+    const schema = configSchemas.get(connector) ?? (await capture.spec()).configSchema;
+    configSchemas.set(connector, schema);
+    const discovered = new Map((await capture.discover()).map((each) => [streamName(each), each]));
+    const wanted = (simulation.bindings ?? Object.keys(source.truth())).map((each) => ({
+      interval: this.#interval,
+      ...(typeof each === "string" ? { name: each } : each),
+    }));
+    const bindings = bindStreams(wanted, discovered).map(({ collection, ...binding }) => {
+      const writeSchema = discovered.get(binding.name)?.documentSchema;
+      if (collection && writeSchema) return { ...binding, collection: { ...collection, writeSchema } };
+      throw new Error(`The simulation binds "${binding.name}", but discovery does not list it.`);
+    });
+    const output = [...capture.last.lines, ...capture.last.logs.map((log) => JSON.stringify(log))];
+    return { bindings, output, secrets: configSecrets(schema, source.config) };
+  }
+}

@@ -1,0 +1,17 @@
+import { describe, expect, test, vi } from "vitest";
+import { simulate } from "../src/index.ts";
+import { faults } from "./fixtures/faulty.ts";
+
+vi.setConfig({ testTimeout: 600_000 });
+
+describe.each(Object.entries(faults))("%s", (_, simulation) => {
+  test("is caught by the quick set", async () => {
+    await expect(simulate(simulation(true), { shrink: false })).rejects.toMatchObject({
+      invariant: "the copy equals the source",
+    });
+  });
+
+  test("passes once it is mended", async () => {
+    expect((await simulate(simulation(false))).runs).toBe(40);
+  });
+});

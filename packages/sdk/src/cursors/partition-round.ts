@@ -6,6 +6,7 @@ import {
   replacementPatch,
   stringifyJson,
 } from "@weir/protocol";
+import type { Log } from "../connector/log.ts";
 import { ContractError } from "../errors.ts";
 import type { ChangesBatch, ChangesContext } from "../tasks/fetch.ts";
 import { inChunks } from "../tasks/inference.ts";
@@ -23,6 +24,7 @@ export class PartitionRound<Doc> {
   /** The partitions that have a cursor of their own in the state. */
   readonly #owners = new Set<string>();
   readonly #collapsed: boolean;
+  readonly #notices = new Map<string, string | undefined>();
   #shared: Json | undefined;
   /** The least that the followers of the shared cursor have reached in this round. */
   #lowest: Json | undefined;
@@ -53,6 +55,7 @@ export class PartitionRound<Doc> {
       onError: (error, [id]) => failures.add(`Partition "${id}"`, error),
     });
     failures.throwIfAny();
+    for (const [topic, text] of this.#notices) this.context.notice(topic, text);
     yield { cursor: { ...FIRST_CURSOR, shared: this.#lowest ?? this.#shared } };
   }
 
@@ -63,7 +66,8 @@ export class PartitionRound<Doc> {
     const memo = isJsonObject(own.memo) ? own.memo : {};
     const cursorOf = () => undefined;
     const until = this.context.until - durationMs(task.lag ?? "PT0S");
-    const context = { ...this.context, until, memo, cursorOf };
+    const log = logFor(id, this.context.log);
+    const context = { ...this.context, log, notice: this.#notice, until, memo, cursorOf };
     let saved = own.cursor;
     let cursor = this.#cursorOf(id) ?? (await task.start({ cutoff: toTimestamp(context.poll), cursorOf }));
     this.#checkMove(id, cursor, cursor);
@@ -130,6 +134,13 @@ export class PartitionRound<Doc> {
     );
   }
 
+  /** Partitions share their topics, so one is cleared only after a round in which none of them set it. */
+  readonly #notice = (topic: string, text: string | undefined): void => {
+    if (this.#notices.get(topic) !== undefined) return;
+    this.#notices.set(topic, text);
+    if (text !== undefined) this.context.notice(topic, text);
+  };
+
   #noticeLimit(): void {
     const { limit, type } = this.settings;
     const text =
@@ -137,4 +148,12 @@ export class PartitionRound<Doc> {
       "The rest are read in full at each poll.";
     this.context.notice("partitions", !type.compare && this.partitions.size > limit ? text : undefined);
   }
+}
+
+function logFor(partition: string, log: Log): Log {
+  const at =
+    (level: keyof Log): Log[keyof Log] =>
+    (message, fields) =>
+      log[level](message, { partition, ...fields });
+  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
 }

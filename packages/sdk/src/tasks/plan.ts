@@ -22,7 +22,7 @@ export function subtasksOf<Doc>({ fetchChanges }: IncrementalReads<Doc, unknown>
   if (fetchChanges === undefined) return new Map();
   if (typeof fetchChanges === "function") {
     // A first cursor is later than the poll that seeds it, and closing at `until` must not move it back.
-    const fetch: FetchChanges<Row, string> = (cursor, context) =>
+    const fetch: FetchChanges<Doc, string> = (cursor, context) =>
       fetchChanges(cursor, { ...context, until: Math.max(context.until, ceilingMs(cursor)) });
     return new Map([["", subtask({ cursor: timeCursor, start: ({ cutoff }) => cutoff, fetch })]]);
   }

@@ -25,7 +25,11 @@ export default defineConnector({
     base_url: z.url().meta({ title: "Base URL", description: "Where the API is." }),
     start_date: z
       .union([z.iso.date(), z.iso.datetime({ offset: true })], "must be a date or an RFC 3339 timestamp")
-      .meta({ type: "string", title: "Start date", description: "Where history begins, such as 2024-01-01." }),
+      .meta({
+        type: "string",
+        title: "Start date",
+        description: "Where history begins, such as 2024-01-01.",
+      }),
   }),
   resources: ({ config, http }) => {
     const api = http.client({ baseUrl: config.base_url });

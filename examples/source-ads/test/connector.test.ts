@@ -1,4 +1,4 @@
-import { harness, Random, VirtualClock } from "@weir/testkit";
+import { discoverySnapshot, harness, Random, VirtualClock } from "@weir/testkit";
 import { HttpResponse, http } from "msw";
 import { expect, test } from "vitest";
 import { AdsSimulator } from "../simulator/ads.ts";
@@ -17,10 +17,8 @@ function setUp() {
   return { clock, ads, config, capture, expectEqualCopy };
 }
 
-test("spec and discovery match their snapshots", async () => {
-  const { capture } = setUp();
-  expect(await capture.spec()).toMatchSnapshot("spec");
-  expect(await capture.discover()).toMatchSnapshot("discovery");
+test("spec and discovery match their snapshot", async () => {
+  expect(await discoverySnapshot(connector, { config: setUp().config })).toMatchSnapshot();
 });
 
 test("a first run copies everything, and a second sends only what is new", async () => {

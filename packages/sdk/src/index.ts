@@ -16,7 +16,7 @@ export type { Pages } from "./cursors/reads.ts";
 export { withRescan } from "./cursors/reads.ts";
 export { tokenEndpoint } from "./cursors/sync-token/endpoint.ts";
 export type { Refusal, TokenPage, TokenRequest, TokenSource } from "./cursors/sync-token/source.ts";
-export { bySyncToken } from "./cursors/sync-token/strategy.ts";
+export { bySyncToken, listInFull } from "./cursors/sync-token/strategy.ts";
 export type { TimePosition, TimeWindow } from "./cursors/time.ts";
 export { byTime } from "./cursors/time.ts";
 export type { Closes, TimeBatch, TimePass } from "./cursors/time-passes.ts";

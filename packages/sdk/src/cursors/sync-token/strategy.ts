@@ -59,12 +59,21 @@ export function bySyncToken<Doc, Key = never>(
   async function* list(context: FetchContext) {
     for await (const some of pagesOf<string | undefined>(partitions?.(context) ?? [undefined])) {
       for (const partition of some) {
-        for await (const { page } of readPass(options, { token: "", partition, ...UNREAD }, context))
-          yield { docs: page.docs };
+        for await (const docs of listInFull(options, context, partition)) yield { docs };
       }
     }
   }
   return { fetchChanges, keyScan: keyScan && { ...keyScan, lists: "rows", list } };
+}
+
+/** Every row, a page at a time, with no token and no state. A refused page cursor starts it over, so rows may repeat. */
+export async function* listInFull<Doc>(
+  source: TokenSource<Doc>,
+  context: FetchContext,
+  partition?: string,
+): AsyncGenerator<readonly Doc[], void> {
+  for await (const { page } of readPass(source, { token: "", partition, ...UNREAD }, context))
+    yield page.docs;
 }
 
 function follow<Doc>(source: TokenSource<Doc>, partition: string | undefined): Subtask<Doc, [string]> {

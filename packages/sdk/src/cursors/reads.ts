@@ -25,6 +25,7 @@ export function rowsOf<Doc>({
 export const NO_KEYS: KnownKeys = {
   size: 0,
   has: () => false,
+  wasDeleted: () => false,
   inGroup: () => [],
   span: () => undefined,
   count: () => 0,

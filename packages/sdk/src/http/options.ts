@@ -50,8 +50,8 @@ export interface RequestOptions extends AttemptOptions {
   headers?: Readonly<Record<string, string>>;
   json?: JsonObject;
   form?: Params;
-  /** Sent as it is. Set its content type in `headers`. */
-  body?: string;
+  /** Sent as it is. Set its content type in `headers`. A function is asked just before each attempt. */
+  body?: string | (() => string);
   signal?: AbortSignal;
 }
 

@@ -19,7 +19,7 @@ interface Call<Result> extends AttemptOptions {
   url: URL;
   method: string;
   headers: Record<string, string>;
-  body: string | undefined;
+  body: RequestOptions["body"];
   signal: AbortSignal;
   read(response: HttpResponse): Result;
   failures: number;
@@ -80,7 +80,7 @@ export class Sender {
   }
 
   async #attempt<Result>(call: Call<Result>): Promise<{ result: Result } | { retryInMs: number }> {
-    const { url, method, body, signal } = call;
+    const { url, method, signal } = call;
     let response: HttpResponse | undefined;
     await this.#pacer.enter(signal);
     try {
@@ -90,6 +90,7 @@ export class Sender {
       const timeoutMs = call.timeout ? durationMs(call.timeout) : this.#timeoutMs;
       const maxBytes = this.options.maxResponseBytes ?? 128 * 2 ** 20;
       signal.throwIfAborted();
+      const body = typeof call.body === "function" ? call.body() : call.body;
       this.env.onCall();
       response = await exchange(this.env, { url, method, headers, body, signal }, { timeoutMs, maxBytes });
       const pauseMs = quotaPauseMs(response, this.#pacer.inFlight - 1, this.env.clock.now());

@@ -54,7 +54,11 @@ function setParams(target: URLSearchParams, params: Params): URLSearchParams {
   return target;
 }
 
-export function encodeBody({ json, form, body }: RequestOptions): { body?: string; type?: string } {
+export function encodeBody({
+  json,
+  form,
+  body,
+}: RequestOptions): Pick<RequestOptions, "body"> & { type?: string } {
   if (json) return { body: stringifyJson(json), type: "application/json" };
   if (!form) return { body };
   return { body: String(setParams(new URLSearchParams(), form)), type: "application/x-www-form-urlencoded" };

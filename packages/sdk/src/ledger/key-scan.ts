@@ -11,6 +11,8 @@ export interface KnownKeys {
   readonly size: number;
   /** `key` holds at least the key fields. */
   has(key: object): boolean;
+  /** Whether a tombstone is the last thing sent for the key. Only recent deletes are remembered. */
+  wasDeleted(key: object): boolean;
   /** The keys that the group with this id held when it was last listed. */
   inGroup(id: string): Record<string, unknown>[];
   /** The lowest and highest key. */

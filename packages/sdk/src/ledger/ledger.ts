@@ -69,6 +69,7 @@ export class Ledger implements KnownKeys {
   }
 
   has = (key: object) => this.holds(this.codec.idOf({ ...key }));
+  wasDeleted = (key: object) => this.#recent.digestOf(this.codec.idOf({ ...key })) === this.#tombstone;
   inGroup = (group: string): Row[] => this.idsInGroup(group).map((id) => this.codec.keyOf(id));
   span = () => this.#integers.span();
   count = (range: KeyRange) => this.#integers.count(range);
@@ -109,11 +110,10 @@ export class Ledger implements KnownKeys {
 
   /** Records a delete, and returns false if its tombstone was the last thing sent for the key. */
   remove(id: KeyId): boolean {
-    const tombstone = `${this.#epoch.toString(36)}-`;
-    const repeated = this.#recent.digestOf(id) === tombstone;
+    const repeated = this.#recent.digestOf(id) === this.#tombstone;
     this.#table.delete(id);
     if (typeof id === "number") this.#integers.delete(id);
-    this.#recent.set(id, tombstone);
+    this.#recent.set(id, this.#tombstone);
     return !repeated;
   }
 
@@ -134,6 +134,10 @@ export class Ledger implements KnownKeys {
     if (!this.#headerSaved) Object.assign(patch, { key: this.codec.pointers, epoch: this.#epoch });
     this.#headerSaved = true;
     return Object.keys(patch).length > 0 ? patch : undefined;
+  }
+
+  get #tombstone(): string {
+    return `${this.#epoch.toString(36)}-`;
   }
 
   #keep(id: KeyId, digest: string, group: string | undefined): void {

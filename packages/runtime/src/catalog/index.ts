@@ -1,6 +1,7 @@
 export { addCapture, readOrStartCatalog } from "./add-capture.ts";
 export { configTemplate } from "./config-template.ts";
 export { replaceFile, toYaml } from "./edit.ts";
+export { isGenerated, writeGenerated } from "./generated.ts";
 export type { DiscoveryReport } from "./merge-discovered.ts";
 export { mergeDiscovered } from "./merge-discovered.ts";
 export type { Problem } from "./problems.ts";
@@ -8,5 +9,5 @@ export { CatalogError, formatProblem, suggest } from "./problems.ts";
 export type { CaptureEntry, Catalog } from "./read.ts";
 export { enabledBindings, pathFrom, readCatalog } from "./read.ts";
 export { resolveCapture, resolveEndpoint, resolveProgram } from "./resolve.ts";
-export { unknownStreams } from "./streams.ts";
+export { streamName, unknownStreams } from "./streams.ts";
 export { shownPath } from "./yaml-file.ts";

@@ -1,8 +1,8 @@
 import type { DiscoveredBinding, Spec } from "@weir/protocol";
 import { Editor } from "./edit.ts";
+import { writeGenerated } from "./generated.ts";
 import type { Problem } from "./problems.ts";
 import { type CaptureEntry, type Catalog, type CollectionEntry, pathFrom, readMap } from "./read.ts";
-import { writeSchemaFile } from "./schema-file.ts";
 import { streamName, unknownStreams } from "./streams.ts";
 
 export interface DiscoveryReport {
@@ -55,7 +55,7 @@ export function mergeDiscovered(
       editor.append(entry.place.at("bindings"), added);
     }
     const schema = `schemas/${target.replace(/(?<=^|\/)\.\.(?=\/)/g, "__")}.yaml`;
-    writeSchemaFile(pathFrom(entry.place, schema), stream.documentSchema);
+    writeGenerated(pathFrom(entry.place, schema), stream.documentSchema);
     editor.insert(entry.place.file.root.at("collections"), target, { schema, key: stream.key });
   }
   editor.save();
@@ -70,8 +70,7 @@ function refresh(collection: CollectionEntry, stream: DiscoveredBinding, report:
   }
   const schema = collection.writeSchema ?? collection.schema;
   if (typeof schema !== "string" || schema.includes("://")) return;
-  if (writeSchemaFile(pathFrom(place, schema), stream.documentSchema) === "written")
-    report.refreshed.push(name);
+  if (writeGenerated(pathFrom(place, schema), stream.documentSchema)) report.refreshed.push(name);
 }
 
 /** Names collections as Flow does, beside their capture, and numbers a name that is in use. */

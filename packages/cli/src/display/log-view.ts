@@ -1,0 +1,58 @@
+import type { LogRecord } from "@weir/protocol";
+import type { BindingActivity, RunEvent } from "@weir/runtime";
+import { writeLog } from "./log.ts";
+import { phaseCell } from "./phase.ts";
+import { count, duration, plural } from "./text.ts";
+
+const BUSY_REPORT_MS = 10_000;
+
+/** Shows a run as log lines: one when a binding has caught up on something, and a few during a long read. */
+export class LogView {
+  readonly #reported = new Map<string, { rows: number; at: number; settled: boolean }>();
+
+  constructor(private readonly options: { json?: boolean; verbose?: boolean }) {}
+
+  show(event: RunEvent): void {
+    const logs =
+      event.type === "progress" ? event.bindings.flatMap((each) => this.#progress(each)) : logsOf(event);
+    for (const log of logs) {
+      // A connector's status line repeats what the progress lines say.
+      if (log.fields?.eventType && !this.options.verbose) continue;
+      writeLog(event.capture, log, this.options);
+    }
+  }
+
+  close(): void {}
+
+  #progress(binding: BindingActivity): LogRecord[] {
+    const { collection, phase, documents, deletes, pruned, total } = binding;
+    const now = { rows: documents + deletes + pruned, at: Date.now(), settled: phase === "idle" };
+    const last = this.#reported.get(collection) ?? { rows: 0, at: now.at, settled: false };
+    const due = now.settled
+      ? !last.settled || now.rows !== last.rows
+      : now.rows !== last.rows && now.at - last.at >= BUSY_REPORT_MS;
+    if (phase === "failed") last.settled = false;
+    if (last.settled && now.settled) last.at = now.at;
+    this.#reported.set(collection, due ? now : last);
+    if (!due) return [];
+    const counts = [
+      `${plural(documents, "row")}${total !== undefined && !now.settled ? ` of about ${count(total)}` : ""}`,
+      ...(deletes + pruned > 0 ? [`${count(deletes + pruned)} deleted`] : []),
+    ];
+    const message = `${binding.name}: ${phaseCell(phase).text}, ${counts.join(", ")}`;
+    return [{ level: "info", message, fields: { progress: binding } }];
+  }
+}
+
+/** What an event other than progress has to say. */
+export function logsOf(event: Exclude<RunEvent, { type: "progress" }>): LogRecord[] {
+  if (event.type === "log") return [event.log];
+  if (event.type === "opened") return [{ level: "info", message: "Started." }];
+  const { error, restartInMs } = event;
+  // A final error is in the summary.
+  if (restartInMs === undefined) return [];
+  const next = restartInMs < 1000 ? "Starting again now." : `Starting again in ${duration(restartInMs)}.`;
+  return [
+    error ? { level: "error", message: `${error} ${next}` } : { level: "info", message: `Finished. ${next}` },
+  ];
+}

@@ -1,0 +1,53 @@
+import type { CaptureSummary, RunSummary } from "@weir/runtime";
+import { stdout } from "./output.ts";
+import { phaseCell } from "./phase.ts";
+import { table } from "./table.ts";
+import { count, duration, plural, printable } from "./text.ts";
+
+/** What a run did, table by table, and then in a sentence. */
+export function describeRun(
+  summary: RunSummary,
+  store: string,
+  tables: { name: string; table: string }[],
+): string[] {
+  const { ok, stopped, elapsedMs, captures } = summary;
+  const tableOf = new Map(tables.map(({ name, table }) => [name, table]));
+  const bindings = captures.flatMap((capture) => capture.bindings);
+  const written = bindings.reduce((sum, { documents }) => sum + documents, 0);
+  const deleted = bindings.reduce((sum, { deletes, pruned }) => sum + deletes + pruned, 0);
+  const outcome = ok
+    ? stdout.paint("green", stopped ? "Stopped." : "Caught up.")
+    : stdout.paint("red", "Failed.");
+  const time = elapsedMs < 10_000 ? `${(elapsedMs / 1000).toFixed(1)}s` : duration(elapsedMs);
+  const deletes = deleted > 0 ? ` and deleted ${count(deleted)}` : "";
+  return [
+    ...captures.flatMap((capture) => describeCapture(capture, tableOf)),
+    `${outcome} Wrote ${plural(written, "row")}${deletes} in ${time}. Store: ${printable(store)}`,
+  ];
+}
+
+function describeCapture(
+  { capture, error, restarts, bindings }: CaptureSummary,
+  tableOf: Map<string, string>,
+) {
+  const rows = bindings.map(({ collection, phase, documents, deletes, pruned, calls }) => [
+    tableOf.get(collection) ?? collection,
+    phase === "idle" || phase === "failed" ? phaseCell(phase) : "stopped",
+    documents,
+    deletes + pruned,
+    calls,
+  ]);
+  const begun = bindings.some(({ phase, documents }) => phase !== "starting" || documents > 0);
+  const remark = (style: "red" | "yellow", text: string) => `  ${stdout.paint(style, printable(text))}`;
+  return [
+    `${stdout.paint("bold", capture)}${restarts > 0 ? ` (${plural(restarts, "restart")})` : ""}`,
+    ...(begun ? table(stdout, ["TABLE", "PHASE", "WRITTEN", "DELETED", "API CALLS"], rows) : []),
+    ...bindings.flatMap((binding) => [
+      ...binding.notices.map((notice) => remark("yellow", `${binding.name}: ${notice}`)),
+      ...(binding.error && binding.error !== error
+        ? [remark("red", `${binding.name}: ${binding.error}`)]
+        : []),
+    ]),
+    ...(error ? [remark("red", error)] : []),
+  ];
+}

@@ -1,0 +1,158 @@
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { printable } from "./display/text.ts";
+import type { ExitCode } from "./exit.ts";
+import { stopCleanlyOnSignals } from "./interrupt.ts";
+import { FLAGS, wholeNumber } from "./options.ts";
+
+const OVERVIEW = `
+From nothing to tables:
+  weir discover source-ashby    write a config to fill in; run it again to list the streams
+  weir run --once               copy everything into weir.db
+  weir status                   see the tables and how fresh they are
+
+No account? Start "weir sandbox source-ashby" first, in another terminal.
+
+Exit codes: 0 done, 1 failed, 2 bad arguments or files, 3 could not verify, 4 locked, 130 interrupted.`;
+
+const CONNECTOR = "a built-in connector, the path of a program, or a whole command after --";
+
+/** A command's code loads only when it runs, so that help and mistakes in arguments come at once. */
+function lazily<Arguments extends unknown[]>(
+  load: () => Promise<(...given: Arguments) => Promise<ExitCode>>,
+) {
+  return async (...given: Arguments) => {
+    stopCleanlyOnSignals();
+    process.exitCode = await (await load())(...given);
+  };
+}
+
+export function createProgram(): Command {
+  const program = new Command("weir")
+    .description("Keeps a faithful, fresh copy of data that lives behind an API.")
+    .version(manifest.version)
+    .addHelpText("after", OVERVIEW)
+    .configureOutput({ outputError: (text, write) => write(`${printable(text)}\n`) })
+    .showHelpAfterError("Add --help for usage.")
+    .exitOverride();
+
+  function command(name: string, summary: string, flags: (keyof typeof FLAGS)[], details: string): Command {
+    const added = program.command(name).summary(summary).addHelpText("after", details);
+    added.description(`${summary[0]?.toUpperCase()}${summary.slice(1)}.`);
+    for (const flag of ["source", ...flags, "json"] as const) added.addOption(FLAGS[flag]());
+    return added;
+  }
+
+  command(
+    "discover",
+    "write or update flow.yaml with a connector's streams",
+    ["capture", "config", "timeout", "verbose"],
+    `
+If the connector has no config yet, this writes one for you to fill in. Your edits and comments are kept.
+
+Examples:
+  weir discover source-ashby
+  weir discover                                   refresh every capture in flow.yaml
+  weir discover source-ashby --capture eu/ashby --config eu.yaml     add a second account
+  weir discover -- python3 -m source_other        any connector that speaks Flow's JSON protocol`,
+  )
+    .argument("[connector...]", CONNECTOR)
+    .action(lazily(async () => (await import("./commands/discover.ts")).discoverCommand));
+
+  command(
+    "spec",
+    "print a connector's spec: its config and resource schemas",
+    ["capture", "timeout", "verbose"],
+    `
+With no connector named, it is the one in flow.yaml. No config is needed.
+
+Example:
+  weir spec source-ashby --json | jq .configSchema`,
+  )
+    .argument("[connector...]", CONNECTOR)
+    .action(lazily(async () => (await import("./commands/spec.ts")).specCommand));
+
+  command(
+    "check",
+    "validate the config, the credentials and the bindings",
+    ["capture", "timeout", "verbose"],
+    `
+Nothing is stored. Exits 1 if the source refuses the credentials or a binding, and 2 on a mistake in a file.`,
+  ).action(lazily(async () => (await import("./commands/check.ts")).checkCommand));
+
+  command(
+    "preview",
+    "print documents from the source, and store nothing",
+    ["capture", "timeout", "verbose"],
+    `
+Each line is ["collection",{document}]. It reads from the start, and spends API calls as a first run does.
+
+Example:
+  weir preview candidates --limit 5`,
+  )
+    .argument("[collection...]", "only these collections")
+    .option("--limit <count>", "stop after this many documents", wholeNumber())
+    .action(lazily(async () => (await import("./commands/preview.ts")).previewCommand));
+
+  command(
+    "run",
+    "capture into the store, and keep it fresh",
+    ["capture", "store", "timeout", "verbose"],
+    `
+Runs until Ctrl-C, and restarts connectors that fail. It is safe to stop, or to kill, at any moment.
+Exits 1 if a binding is failing at the end, and 4 if another process is writing the capture.
+
+Examples:
+  weir run --once
+  WEIR_STORE=postgres://localhost/analytics weir run`,
+  )
+    .option("--once", "poll now, catch up and exit")
+    .action(lazily(async () => (await import("./commands/run.ts")).runCommand));
+
+  command(
+    "status",
+    "show each binding's rows, phase, freshness, API calls and last error",
+    ["capture", "store"],
+    `
+It reads only the store, so it needs no credentials and works during a run. Exits 1 if anything is failing.`,
+  ).action(lazily(async () => (await import("./commands/status.ts")).statusCommand));
+
+  command(
+    "export",
+    "print a collection's current documents as JSON lines",
+    ["store"],
+    `
+Example:
+  weir export candidates > candidates.jsonl`,
+  )
+    .argument("<collection>", "its name, the last part of its name, or its table")
+    .action(lazily(async () => (await import("./commands/export.ts")).exportCommand));
+
+  command(
+    "verify",
+    "read the source again, and report missing, stale and extra rows",
+    ["capture", "store", "timeout", "verbose"],
+    `
+Rows that change during the check are not faults. It spends API calls as a first run does.
+Exits 1 if any difference remains, and 3 if the check could not be finished.`,
+  )
+    .option("--repair", "mend the differences, and leave the cursors alone")
+    .action(lazily(async () => (await import("./commands/verify.ts")).verifyCommand));
+
+  command(
+    "sandbox",
+    "serve a connector's simulator, to try Weir with no account",
+    ["config"],
+    `
+Serves changing data on 127.0.0.1 until Ctrl-C, and writes a config that points at it.
+It never replaces a config of your own.
+
+Example:
+  weir sandbox source-ashby
+  weir discover source-ashby && weir run          in a second terminal`,
+  )
+    .argument("<connector>", "a built-in connector, or the path of a built one")
+    .action(lazily(async () => (await import("./commands/sandbox.ts")).sandboxCommand));
+
+  return program;
+}

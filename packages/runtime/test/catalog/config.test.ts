@@ -1,0 +1,157 @@
+import { ExactDecimal } from "@weir/protocol";
+import { expect, test } from "vitest";
+import { configTemplate } from "../../src/catalog/index.ts";
+import { CONFIG, FLOW, project, SPEC } from "./fixtures.ts";
+
+const reference = (name: string) => `\${${name}}`;
+const withConfig = (text: string | Buffer) => project({ "config.yaml": text });
+
+test("a whole value that names a variable is read from it, as text, and kept secret", () => {
+  const { endpoint } = withConfig(`branch_id: a${reference("B")}\npassword: ${reference("PW")}\n`).resolve({
+    PW: "007",
+    B: "no",
+  });
+  expect(endpoint.config).toEqual({ branch_id: `a${reference("B")}`, password: "007" });
+  expect(endpoint.secrets).toEqual(["007"]);
+});
+
+test("the connector's own environment may name variables too", () => {
+  const text = FLOW.replace(
+    "config.yaml",
+    `config.yaml\n        env: {TOKEN: '${reference("PW")}', TZ: UTC}`,
+  );
+  const { endpoint } = project({ "flow.yaml": text }).resolve({ PW: "s3cret" });
+  expect(endpoint).toMatchObject({ env: { TOKEN: "s3cret", TZ: "UTC" }, secrets: ["s3cret"] });
+});
+
+test.each([{}, { PW: "" }])("a variable with no value is told with its line", (env) => {
+  expect(withConfig(CONFIG.replace("hunter2", reference("PW"))).mistakes(env)).toBe(
+    'config.yaml:2: PW is not set. Export it, or write the value of "password" here.',
+  );
+});
+
+test.each([
+  [
+    "branch_id: 00123\npassword: x",
+    'config.yaml:1: "branch_id" must be text, but YAML read it as a number. Put it in quotes.',
+  ],
+  [
+    "branch_id: 12e3\npassword: x",
+    'config.yaml:1: "branch_id" must be text, but YAML read it as a number. Put it in quotes.',
+  ],
+  ["branch_id: ''\npassword: x", 'config.yaml:1: "branch_id" is empty. Fill it in.'],
+  ["branch_id: east\npasword: x", 'config.yaml:2: "pasword" is not a setting here. Did you mean "password"?'],
+  ["branch_id: east", `config.yaml:1: "password" is missing. Add it. The librarian's password.`],
+  [
+    `${CONFIG}lookback: PT1H`,
+    'config.yaml:3: "lookback" is not a setting here. It belongs under "advanced".',
+  ],
+  [`${CONFIG}advanced:\n  first_id: -1`, 'config.yaml:4: "first_id" must be >= 0.'],
+  [
+    `${CONFIG}advanced:\n  first_id: "5"`,
+    'config.yaml:4: "first_id" must be a whole number, with no quotes.',
+  ],
+  [`${CONFIG}sops: {version: x}`, "config.yaml:3: Weir does not read configs that are encrypted with sops."],
+  ["- a", 'config.yaml:1: The file must be a map of "key: value" lines, indented alike.'],
+  [Buffer.from(`\ufeff${CONFIG}`, "utf16le"), "config.yaml: This is not UTF-8 text. Save it as UTF-8."],
+  [
+    Buffer.from("branch_id: east\npassword: café", "latin1"),
+    "config.yaml: This is not UTF-8 text. Save it as UTF-8.",
+  ],
+])("the config %j is refused with its line and remedy", (text, message) => {
+  const mistakes = withConfig(text).mistakes();
+  expect(mistakes).toContain(message);
+  expect(mistakes).not.toContain("\n");
+});
+
+test.each([
+  "!9731",
+  "*9731",
+  "&9731",
+  "#9731",
+  "@9731",
+  "|9731",
+  "[9731",
+  "{9731}",
+  '"\\q9731"',
+  "'9731",
+  "a: 9731",
+  "9731",
+])("the password %s, which YAML misreads, is refused and not repeated", (password) => {
+  const mistakes = withConfig(`branch_id: east\npassword: ${password}`).mistakes();
+  expect(mistakes).toMatch(/^config.yaml:2: /);
+  expect(mistakes).not.toContain("9731");
+});
+
+test("a setting unlike any of the connector's is passed on with a warning, as Flow allows it", () => {
+  const { endpoint, warnings } = withConfig(`${CONFIG}legacy_option: 1`).resolve();
+  expect(endpoint.config.legacy_option).toBe(1);
+  expect(warnings).toMatchObject([{ line: 3, message: expect.stringContaining('"legacy_option"') }]);
+});
+
+test("numbers keep every digit", () => {
+  const text = `${CONFIG}advanced: {first_id: 9007199254740993}\nexchange_rate: 0.12345678901234567891`;
+  const { config } = withConfig(text).resolve().endpoint;
+  expect(config.advanced).toEqual({ first_id: 9007199254740993n });
+  expect(config.exchange_rate).toBeInstanceOf(ExactDecimal);
+});
+
+const tagged = (title: string, field: string) => ({
+  type: "object",
+  required: [field],
+  properties: {
+    kind: { type: "string", const: title, default: title },
+    [field]: { type: "string", secret: true },
+  },
+});
+const PYDANTIC = {
+  ...SPEC,
+  configSchema: {
+    $defs: { Token: tagged("token", "access_token"), Basic: tagged("basic", "password") },
+    type: "object",
+    required: ["credentials"],
+    properties: {
+      credentials: { oneOf: [{ $ref: "#/$defs/Token" }, { $ref: "#/$defs/Basic" }] },
+      region: { anyOf: [{ type: "string" }, { type: "null" }], default: null },
+    },
+  },
+};
+
+test("references and alternatives in a spec are followed to the branch that the config takes", () => {
+  const mistakes = (text: string) => withConfig(text).mistakes({}, PYDANTIC);
+  expect(mistakes("credentials: {kind: basic, password: x}\nregion: null")).toBe("");
+  expect(mistakes("credentials: {kind: basic}")).toContain('"password" is missing');
+  expect(mistakes("credentials: {access_token: x}\nregion: 1")).toContain(
+    'config.yaml:2: "region" must be text',
+  );
+});
+
+test("a template explains each field, and takes secrets from the environment", () => {
+  expect(configTemplate("source-library", SPEC.configSchema).split("\n").slice(3).join("\n")).toBe(`
+# The branch to read.
+branch_id: ''
+
+# The librarian's password.
+password: '${reference("LIBRARY_PASSWORD")}'
+
+# advanced:
+#   # How far back to look.
+#   lookback: "PT2H"
+#   first_id: 0
+`);
+});
+
+test("a template is a valid config once its blanks are filled, with or without its optional settings", () => {
+  const template = configTemplate("source-library", SPEC.configSchema).replace("''", "east");
+  const config = (text: string) => withConfig(text).resolve({ LIBRARY_PASSWORD: "pw" }).endpoint.config;
+  expect(config(template)).toEqual({ branch_id: "east", password: "pw" });
+  expect(config(template.replace(/^# (advanced:| {2})/gm, "$1")).advanced).toEqual({
+    lookback: "PT2H",
+    first_id: 0,
+  });
+
+  const foreign = withConfig(configTemplate("source-x", PYDANTIC.configSchema));
+  expect(foreign.resolve({ X_ACCESS_TOKEN: "t" }, PYDANTIC).endpoint.config).toEqual({
+    credentials: { kind: "token", access_token: "t" },
+  });
+});

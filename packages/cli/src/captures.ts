@@ -1,5 +1,6 @@
 import type { Spec } from "@weir/protocol";
 import {
+  type CallOptions,
   type Capture,
   ConnectorError,
   discover,
@@ -36,10 +37,7 @@ export interface Prepared {
 }
 
 /** How the runtime is to call a connector for one answer. Its last error is thrown, so only warnings are shown. */
-export function callOptions(
-  name: string,
-  options: ConnectorOptions,
-): NonNullable<Parameters<typeof spec>[1]> {
+export function callOptions(name: string, options: ConnectorOptions): CallOptions {
   return {
     signal: interrupt,
     answerTimeoutMs: options.timeout && options.timeout * 1000,

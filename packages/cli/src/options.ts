@@ -25,6 +25,11 @@ export function wholeNumber(max = Number.MAX_SAFE_INTEGER) {
   };
 }
 
+export function isoDuration(text: string): string {
+  if (/^P(?!$)(\d+D)?(T(?=\d)(\d+H)?(\d+M)?(\d+S)?)?$/.test(text)) return text;
+  throw new InvalidArgumentError("Give an ISO 8601 duration, such as PT30S, PT5M or P1D.");
+}
+
 /** The flags that several commands share. */
 export const FLAGS = {
   source: () => new Option("--source <file>", "the catalog").default("flow.yaml"),

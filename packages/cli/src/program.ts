@@ -1,9 +1,10 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { CURSOR_KINDS } from "./commands/new/cursor-kinds.ts";
 import { printable } from "./display/text.ts";
 import type { ExitCode } from "./exit.ts";
 import { stopCleanlyOnSignals } from "./interrupt.ts";
-import { FLAGS, wholeNumber } from "./options.ts";
+import { FLAGS, isoDuration, wholeNumber } from "./options.ts";
 
 const OVERVIEW = `
 From nothing to tables:
@@ -57,6 +58,7 @@ Examples:
   weir discover -- python3 -m source_other        any connector that speaks Flow's JSON protocol`,
   )
     .argument("[connector...]", CONNECTOR)
+    .option("--interval <duration>", "how often the streams that are added poll, such as PT1M", isoDuration)
     .action(lazily(async () => (await import("./commands/discover.ts")).discoverCommand));
 
   command(
@@ -153,6 +155,18 @@ Example:
   )
     .argument("<connector>", "a built-in connector, or the path of a built one")
     .action(lazily(async () => (await import("./commands/sandbox.ts")).sandboxCommand));
+
+  program
+    .command("new")
+    .summary("create a connector, with a simulator and tests")
+    .description(
+      "Create a connector: in connectors/ within a checkout of Weir, else as a project of its own.",
+    )
+    .argument("<name>", "such as source-help-desk")
+    .addOption(new Option("--cursor <kind>", "how it finds changes").choices(CURSOR_KINDS).default("time"))
+    .addOption(FLAGS.json())
+    .addHelpText("after", "\nExample:\n  weir new source-help-desk --cursor sync-token")
+    .action(lazily(async () => (await import("./commands/new.ts")).newCommand));
 
   return program;
 }

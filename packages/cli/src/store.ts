@@ -1,9 +1,7 @@
 import { dirname, join } from "node:path";
-import { openStore } from "@weir/runtime";
+import { openStore, type Store } from "@weir/runtime";
 import { UsageError } from "./exit.ts";
 import type { StoreOptions } from "./options.ts";
-
-export type Store = Awaited<ReturnType<typeof openStore>>;
 
 /** Opens the store that the options name, for the length of `work`. */
 export async function withStore<Result>(

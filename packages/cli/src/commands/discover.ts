@@ -22,7 +22,9 @@ import { EXIT, type ExitCode, UsageError } from "../exit.ts";
 import type { ConnectorOptions } from "../options.ts";
 import { configPath, findConnector, runnable } from "../programs.ts";
 
-type Options = ConnectorOptions & { config?: string };
+const MAX_LISTED = 12;
+
+type Options = ConnectorOptions & { config?: string; interval?: string };
 
 interface Outcome extends Partial<DiscoveryReport> {
   capture: string;
@@ -94,6 +96,9 @@ async function discoverCapture(name: string, options: Options): Promise<Outcome>
     }
   }
   const discovered = await discover(endpointOf(entry, connectorSpec, options), callOptions(name, options));
+  for (const { resourceConfig } of discovered) {
+    if (options.interval && resourceConfig.interval !== undefined) resourceConfig.interval = options.interval;
+  }
   // Discovery can take minutes, and the user may have saved an edit meanwhile.
   const catalog = readCatalog(options.source);
   return { capture: name, ...mergeDiscovered(catalog, entryIn(catalog), connectorSpec, discovered) };
@@ -126,6 +131,9 @@ function show(
 
 function list(title: string, names: string[]): void {
   if (names.length === 0) return;
-  const lines = printable(`${title}: ${names.join(", ")}`).match(/\S.{0,75}(?= |$)|\S+/g) ?? [];
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
+  const lines =
+    printable(`${title}: ${names.slice(0, MAX_LISTED).join(", ")}${more}`).match(/\S.{0,75}(?= |$)|\S+/g) ??
+    [];
   stdout.line(`  ${lines.join("\n    ")}`);
 }

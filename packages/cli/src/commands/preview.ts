@@ -9,13 +9,18 @@ export async function previewCommand(
   options: ConnectorOptions & { limit?: number },
 ): Promise<ExitCode> {
   const captures = await prepareCaptures(options);
-  const all = captures.flatMap(({ capture }) => capture.bindings.map(({ collection }) => collection));
+  const targets = captures.flatMap(({ capture }) =>
+    capture.bindings.map(({ collection }) => collection.name),
+  );
+  const all = [...new Set(targets)].map((name) => ({ name }));
   const chosen =
     wanted.length > 0 ? wanted.map((name) => chooseByName("enabled collection", name, all)) : all;
   let remaining = options.limit ?? Number.POSITIVE_INFINITY;
 
   for (const prepared of captures) {
-    const bindings = prepared.capture.bindings.filter(({ collection }) => chosen.includes(collection));
+    const bindings = prepared.capture.bindings.filter(({ collection }) =>
+      chosen.some(({ name }) => name === collection.name),
+    );
     if (bindings.length === 0 || remaining <= 0) continue;
     await explaining(prepared, options, async () => {
       const batches = preview({ ...prepared.capture, bindings }, callOptions(prepared.entry.name, options));

@@ -83,7 +83,10 @@ function introduce(
   { source, config }: CatalogOptions & { config?: string },
 ): void {
   const flags = source === "flow.yaml" ? "" : ` --source ${source}`;
-  const commands = [`discover ${connector}${flags}${config ? ` --config ${config}` : ""}`, `run${flags}`];
+  const commands = [
+    `discover ${connector} --interval PT10S${flags}${config ? ` --config ${config}` : ""}`,
+    `run${flags}`,
+  ];
   stdout.line(
     `The sandbox is serving simulated data that keeps changing. Wrote ${stdout.paint("bold", path)}.`,
   );

@@ -35,7 +35,10 @@ export async function verifyCommand(
 
 function describe({ capture, ok, collections }: VerifyReport): string[] {
   const fault = (value: number): Cell => (value > 0 ? { text: count(value), style: "red", right: true } : 0);
-  const rows = collections.map((each) => [
+  const differing = collections.filter(
+    (each) => each.changed > 0 || KINDS.some((kind) => each[kind].count > 0),
+  );
+  const rows = differing.map((each) => [
     each.collection,
     each.sourceRows,
     each.storedRows,
@@ -60,7 +63,10 @@ function describe({ capture, ok, collections }: VerifyReport): string[] {
         `The copy differs in ${plural(faults - repaired, "row")}.${held ? "" : ' Mend it with "weir verify --repair".'}`,
       );
   return [
-    stdout.paint("bold", capture),
+    `${stdout.paint("bold", capture)}: compared ${plural(
+      sum((each) => each.sourceRows),
+      "row",
+    )} in ${plural(collections.length, "collection")}`,
     ...table(
       stdout,
       ["COLLECTION", "SOURCE", "COPY", "MISSING", "STALE", "EXTRA", "CHANGING", "REPAIRED"],

@@ -34,8 +34,8 @@ export class LiveView {
     this.#captures.set(event.capture, capture);
     if (event.type === "progress") {
       for (const binding of event.bindings) {
-        const meter = capture.meters.get(binding.collection) ?? new Meter(binding);
-        capture.meters.set(binding.collection, meter);
+        const meter = capture.meters.get(binding.name) ?? new Meter(binding);
+        capture.meters.set(binding.name, meter);
         meter.update(binding);
       }
       return;

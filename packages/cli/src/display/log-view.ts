@@ -14,26 +14,30 @@ export class LogView {
 
   show(event: RunEvent): void {
     const logs =
-      event.type === "progress" ? event.bindings.flatMap((each) => this.#progress(each)) : logsOf(event);
+      event.type === "progress"
+        ? event.bindings.flatMap((each) => this.#progress(event.capture, each))
+        : logsOf(event);
     for (const log of logs) {
-      // A connector's status line repeats what the progress lines say.
-      if (log.fields?.eventType && !this.options.verbose) continue;
+      // The connector's own reports run ahead of the commits, and say nothing more than the lines made here.
+      const isReport = event.type === "log" && (log.fields?.eventType || log.fields?.progress);
+      if (isReport && !this.options.verbose) continue;
       writeLog(event.capture, log, this.options);
     }
   }
 
   close(): void {}
 
-  #progress(binding: BindingActivity): LogRecord[] {
-    const { collection, phase, documents, deletes, pruned, total } = binding;
+  #progress(capture: string, binding: BindingActivity): LogRecord[] {
+    const id = `${capture} ${binding.name}`;
+    const { phase, documents, deletes, pruned, total } = binding;
     const now = { rows: documents + deletes + pruned, at: Date.now(), settled: phase === "idle" };
-    const last = this.#reported.get(collection) ?? { rows: 0, at: now.at, settled: false };
+    const last = this.#reported.get(id) ?? { rows: 0, at: now.at, settled: false };
     const due = now.settled
       ? !last.settled || now.rows !== last.rows
       : now.rows !== last.rows && now.at - last.at >= BUSY_REPORT_MS;
     if (phase === "failed") last.settled = false;
     if (last.settled && now.settled) last.at = now.at;
-    this.#reported.set(collection, due ? now : last);
+    this.#reported.set(id, due ? now : last);
     if (!due) return [];
     const counts = [
       `${plural(documents, "row")}${total !== undefined && !now.settled ? ` of about ${count(total)}` : ""}`,

@@ -1,8 +1,15 @@
-import type { CaptureSummary, RunSummary } from "@weir/runtime";
+import type { BindingActivity, CaptureSummary, RunSummary } from "@weir/runtime";
 import { stdout } from "./output.ts";
 import { phaseCell } from "./phase.ts";
 import { table } from "./table.ts";
 import { count, duration, plural, printable } from "./text.ts";
+
+const MAX_TABLES = 12;
+
+const rowsOf = ({ documents, deletes, pruned }: BindingActivity) => documents + deletes + pruned;
+/** How much a binding deserves a line of its own. One that has not caught up comes first. */
+const news = (binding: BindingActivity) =>
+  binding.phase === "idle" ? rowsOf(binding) : Number.MAX_SAFE_INTEGER;
 
 /** What a run did, table by table, and then in a sentence. */
 export function describeRun(
@@ -30,7 +37,14 @@ function describeCapture(
   { capture, error, restarts, bindings }: CaptureSummary,
   tableOf: Map<string, string>,
 ) {
-  const rows = bindings.map(({ collection, phase, documents, deletes, pruned, calls }) => [
+  const notable = bindings
+    .filter((binding) => news(binding) > 0)
+    .sort((a, b) => news(b) - news(a))
+    .filter(({ phase }, index) => index < MAX_TABLES || phase === "failed");
+  const others = bindings.filter((binding) => !notable.includes(binding));
+  const otherRows = others.reduce((sum, binding) => sum + rowsOf(binding), 0);
+  const rest = `  ${plural(others.length, notable.length > 0 ? "other table" : "table")}: ${otherRows > 0 ? plural(otherRows, "row") : "nothing new"}`;
+  const rows = notable.map(({ collection, phase, documents, deletes, pruned, calls }) => [
     tableOf.get(collection) ?? collection,
     phase === "idle" || phase === "failed" ? phaseCell(phase) : "stopped",
     documents,
@@ -42,6 +56,7 @@ function describeCapture(
   return [
     `${stdout.paint("bold", capture)}${restarts > 0 ? ` (${plural(restarts, "restart")})` : ""}`,
     ...(begun ? table(stdout, ["TABLE", "PHASE", "WRITTEN", "DELETED", "API CALLS"], rows) : []),
+    ...(begun && others.length > 0 ? [stdout.paint("dim", rest)] : []),
     ...bindings.flatMap((binding) => [
       ...binding.notices.map((notice) => remark("yellow", `${binding.name}: ${notice}`)),
       ...(binding.error && binding.error !== error

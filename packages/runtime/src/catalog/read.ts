@@ -59,22 +59,13 @@ export function readCatalog(path: string): Catalog {
 }
 
 function targetProblems({ captures, collections }: Catalog): Problem[] {
-  const writers = new Map<string, Place>();
-  return captures.flatMap((capture) =>
-    enabledBindings(capture).flatMap(({ target, place }) => {
-      const say = (message: string) => [place.at("target").problem(message)];
-      if (!collections.has(target)) {
-        return say(`No collection is named "${target}". ${suggest(target, [...collections.keys()])}`);
-      }
-      const first = writers.get(target)?.problem("");
-      writers.set(target, place);
-      // A backfill or a repair of one binding would drop the other's rows.
-      if (!first) return [];
-      return say(
-        `The binding at ${first.file}:${first.line} also writes to "${target}". Give each its own collection.`,
-      );
-    }),
-  );
+  const known = [...collections.keys()];
+  return captures
+    .flatMap(enabledBindings)
+    .filter(({ target }) => !collections.has(target))
+    .map(({ target, place }) =>
+      place.at("target").problem(`No collection is named "${target}". ${suggest(target, known)}`),
+    );
 }
 
 export function enabledBindings({ bindings, place, shards }: CaptureEntry) {

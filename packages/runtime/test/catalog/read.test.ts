@@ -93,11 +93,7 @@ test.each([
     `${TARGET}        disable: yes\n`,
     'flow.yaml:11: "disable" must be true or false, with no quotes.',
   ],
-  [
-    TARGET,
-    second("holds", "library/loans"),
-    'flow.yaml:11: The binding at flow.yaml:9 also writes to "library/loans".',
-  ],
+  [TARGET, second("loans", "library/loans"), 'flow.yaml:11: "loans" is bound twice.'],
   ["[node, main.js]", "node main.js", 'flow.yaml:5: "command" must be a list'],
   ["[node, main.js]", "[]", 'flow.yaml:5: This item of "command" is missing.'],
   ["[node, main.js]", "[node, main.js, 8080]", 'flow.yaml:5: This item of "command" must be text'],

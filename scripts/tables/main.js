@@ -1,13 +1,14 @@
 // Rewrites the config and stream tables in the connectors' READMEs. Names on the command line choose among them.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { root, withCurrentTables } from "./readme.js";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { documentedConnectors, root, withCurrentTables } from "./readme.js";
 
 const wanted = process.argv.slice(2);
-for (const name of wanted.length > 0 ? wanted : readdirSync(join(root, "connectors"))) {
-  const path = join(root, "connectors", name, "README.md");
-  writeFileSync(path, await withCurrentTables(join("connectors", name), readFileSync(path, "utf8")));
+for (const folder of documentedConnectors()) {
+  if (wanted.length > 0 && !wanted.includes(basename(folder))) continue;
+  const path = join(root, folder, "README.md");
+  writeFileSync(path, await withCurrentTables(folder, readFileSync(path, "utf8")));
   execFileSync(join(root, "node_modules/.bin/biome"), [
     "format",
     "--write",

@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { configTable, streamTable } from "./render.js";
@@ -6,6 +7,14 @@ import { configTable, streamTable } from "./render.js";
 export const root = join(import.meta.dirname, "../..");
 
 const GENERATED = /(<!-- generated:(config|streams) -->).*?(<!-- \/generated -->)/gs;
+
+/** The folders whose READMEs have generated tables. The starter's is among them, since `weir new` copies it. */
+export function documentedConnectors() {
+  return [
+    ...readdirSync(join(root, "connectors")).map((name) => `connectors/${name}`),
+    "examples/source-starter",
+  ];
+}
 
 /** `readme`, with its generated tables rewritten from what the connector in `folder` says of itself. */
 export async function withCurrentTables(folder, readme) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { withCurrentTables } from "../../scripts/tables/readme.js";
+import { documentedConnectors, withCurrentTables } from "../../scripts/tables/readme.js";
 import { configTable, streamTable } from "../../scripts/tables/render.js";
-import { packagesIn, read } from "./repo.ts";
+import { read } from "./repo.ts";
 
 /** The formatter lines a table's columns up, which changes nothing that it says. */
 const unpadded = (markdown: string) =>
@@ -10,7 +10,7 @@ const unpadded = (markdown: string) =>
     .replace(/-{3,}/g, "---")
     .split(/\n+/);
 
-test.each(packagesIn("connectors"))(
+test.each(documentedConnectors())(
   "the tables in the README of %s match its code",
   async (folder) => {
     const readme = read(`${folder}/README.md`);

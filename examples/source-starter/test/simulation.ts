@@ -4,6 +4,8 @@ import connector from "../src/connector.ts";
 
 export default defineSimulation({
   connector,
+  // Ten polls then span a daily listing.
+  interval: "PT4H",
   maxLag: "PT10M",
   source(world) {
     // Small pages put many page boundaries among a few rows.

@@ -63,6 +63,8 @@ export interface Simulation<Choices extends Switches = Switches> {
    * as long as it has to, so a short scan interval in the config makes seeds much faster. Default: P3D.
    */
   settle?: Duration;
+  /** A scenario that takes more requests than this fails, as endless paging would. Default: 20,000. */
+  maxRequests?: number;
 }
 
 /** Declares a connector's simulation. Export it as the default of test/simulation.ts, and pass it to `simulate`. */

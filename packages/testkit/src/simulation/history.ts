@@ -41,6 +41,10 @@ export class History {
     this.#byPosition = options.key[0] === POSITION;
   }
 
+  get stream(): string {
+    return this.options.stream;
+  }
+
   /** How many keys there have ever been. */
   get size(): number {
     return this.#rows.size;

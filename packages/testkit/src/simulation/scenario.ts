@@ -18,7 +18,7 @@ export type Action =
 export type Trigger = "request" | "response" | "line" | "checkpoint";
 
 export type Step = Action & {
-  /** Counted from when the connector first starts. */
+  /** Counted from when the connector first starts, leaving out most of any long downtime. */
   atMs: number;
   /** Waits from then for a trigger, letting `skip` of them go by. */
   on?: Trigger;
@@ -55,12 +55,7 @@ type Moment = Pick<Step, "atMs" | "on" | "skip">;
 /** Each seed uses only some kinds of step. All at once, faults would mask each other, and edits would heal losses. */
 export function planSteps(seed: number, palette: Palette): Step[] {
   const planner = new Planner(new Random(seed), palette);
-  const steps = [...planner.mutations(), ...planner.mishaps()].sort((a, b) => a.atMs - b.atMs);
-  // Work goes on after a long absence, rather than all falling within it.
-  const away = steps.find((step) => "forMs" in step && step.forMs >= DAY_MS);
-  if (!away || !("forMs" in away)) return steps;
-  const resumesAt = away.atMs + 2 * palette.intervalMs;
-  return steps.map((step) => (step.atMs > resumesAt ? { ...step, atMs: step.atMs + away.forMs } : step));
+  return [...planner.mutations(), ...planner.mishaps()].sort((a, b) => a.atMs - b.atMs);
 }
 
 class Planner {
@@ -81,16 +76,23 @@ class Planner {
     const { random } = this;
     const all = this.palette.mutations;
     const some = all.filter(() => random.chance(0.7));
-    const mutate = (moment: Moment, names: string[]): Step[] => {
+    const mutate = (moment: Moment, names: string[], burst = random.int(2, 7)): Step[] => {
       const name = random.pick(names.length > 0 ? names : all);
-      const times = random.chance(0.35) ? random.int(2, 7) : 1;
+      const times = random.chance(0.35) ? burst : 1;
       const delayMs = random.chance(0.4) ? this.#upTo(this.#maxDelayMs) : 0;
       return name ? [this.#step(moment, { kind: "mutate", name, times, delayMs })] : [];
     };
     for (let count = random.int(0, 6); count > 0; count--) {
       yield* mutate({ atMs: -random.int(1, this.palette.intervalMs), skip: 0 }, all);
     }
-    for (let count = random.int(3, 16); count > 0; count--) {
+    // A source that changes under every page of one read, most often the first.
+    if (random.chance(0.5)) {
+      const atMs = random.chance(0.6) ? 0 : this.#moment(["response"]).atMs;
+      for (let skip = random.int(3, 12); skip >= 0; skip--) {
+        yield* mutate({ atMs, on: "response", skip }, some, 1);
+      }
+    }
+    for (let count = random.int(1, random.pick([4, 16])); count > 0; count--) {
       const moment = this.#moment([undefined, "request", "response"]);
       // Steps at one moment share a tick, on one side of a request or on both.
       do yield* mutate({ ...moment, on: moment.on && random.pick(["request", "response"]) }, some);

@@ -1,7 +1,8 @@
 import type { JsonObject } from "@weir/protocol";
+import type { Collection } from "@weir/runtime/commit";
 import type { Connector, Transport } from "@weir/sdk";
 import { toMs, VirtualClock } from "../clock.ts";
-import { bindStreams, streamName } from "../harness/bindings.ts";
+import { type BoundStream, bindStreams, streamName } from "../harness/bindings.ts";
 import { harness } from "../harness/harness.ts";
 import { handlerTransport } from "../network/transport.ts";
 import { Random } from "../random.ts";
@@ -17,6 +18,14 @@ const YEAR_MS = 365 * 86_400_000;
 const AWKWARD_TIMES = ["2025-03-09T10:00:00Z", "2025-11-02T09:00:00Z", "2026-01-01T00:00:00Z"] as const;
 
 const configSchemas = new WeakMap<Connector, JsonObject>();
+
+export interface Capture {
+  bindings: (BoundStream & { collection: Collection })[];
+  /** The lines that discovery wrote. */
+  output: string[];
+  /** Those in the config. */
+  secrets: string[];
+}
 
 /** A fresh simulator on a clock of its own, ready for one trial. */
 export class Stage {
@@ -47,6 +56,8 @@ export class Stage {
     this.source = simulation.source({ clock: this.clock, random, switches, lag: this.lag });
     this.transport = handlerTransport(this.source.handlers, this.journal.crashed);
     const { mutations, faults = {}, outages = {} } = this.source;
+    if (Object.keys(mutations).length === 0)
+      throw new Error("The source has no mutations. Give it at least one.");
     this.palette = {
       ...{ mutations: Object.keys(mutations), faults: Object.keys(faults), outages: Object.keys(outages) },
       ...{ intervalMs, maxLagMs, maxSkewMs },
@@ -54,7 +65,7 @@ export class Stage {
   }
 
   /** Runs discovery, with no faults, to set the capture up as a user would. */
-  async discover() {
+  async discover(): Promise<Capture> {
     const { simulation, source, clock, transport } = this;
     const { connector } = simulation;
     const capture = harness(connector, { config: source.config, transport, clock, logLevel: "debug" });
@@ -65,6 +76,7 @@ export class Stage {
       interval: this.#interval,
       ...(typeof each === "string" ? { name: each } : each),
     }));
+    if (wanted.length === 0) throw new Error("The simulation binds no stream. Name at least one in truth().");
     const bindings = bindStreams(wanted, discovered).map(({ collection, ...binding }) => {
       const writeSchema = discovered.get(binding.name)?.documentSchema;
       if (collection && writeSchema) return { ...binding, collection: { ...collection, writeSchema } };

@@ -1,16 +1,16 @@
 import type { JsonObject, LogRecord } from "@weir/protocol";
-import { type Collection, ConnectorError, MemoryStore, Transactor } from "@weir/runtime/commit";
+import { ConnectorError, MemoryStore, Transactor } from "@weir/runtime/commit";
 import type { Clock, Connector, Transport } from "@weir/sdk";
-import type { BoundStream } from "../harness/bindings.ts";
 import { ConnectorProcess } from "../harness/process.ts";
 import { Random } from "../random.ts";
 import type { Journal } from "./journal.ts";
 import type { Scenario, Trigger } from "./scenario.ts";
+import type { Capture } from "./stage.ts";
 
 export interface SupervisorOptions {
   connector: Connector;
   config: unknown;
-  bindings: (BoundStream & { collection: Collection })[];
+  bindings: Capture["bindings"];
   clock: Clock;
   transport: Transport;
   journal: Journal;
@@ -51,12 +51,14 @@ export class Supervisor {
     }
   }
 
-  /** Does nothing while the connector is down. */
+  get running(): boolean {
+    return this.#process?.alive ?? false;
+  }
+
   end(how: "kill" | "stop", downForMs: number): void {
-    if (!this.#process?.alive) return;
     this.#downForMs = downForMs;
     this.downUntil = this.options.clock.now() + downForMs;
-    this.#process[how]();
+    this.#process?.[how]();
   }
 
   async #runToExit(): Promise<number | undefined> {

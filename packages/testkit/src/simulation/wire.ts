@@ -6,8 +6,6 @@ import type { Journal } from "./journal.ts";
 import type { ScriptedLag } from "./lag.ts";
 import type { Scenario, Step, Trigger } from "./scenario.ts";
 
-const MAX_REQUESTS = 20_000;
-
 export type WireStep = Exclude<Extract<Step, { times: number }>, { kind: "mutate" }>;
 
 export interface WireOptions {
@@ -16,6 +14,7 @@ export interface WireOptions {
   lag: ScriptedLag;
   journal: Journal;
   scenario: Scenario;
+  maxRequests: number;
   reach(trigger: Trigger): void;
 }
 
@@ -41,10 +40,10 @@ export class Wire {
   }
 
   transport: Transport = async (request) => {
-    const { clock, journal, scenario, reach } = this.options;
+    const { clock, journal, scenario, maxRequests, reach } = this.options;
     const { method, url, headers, body = "", signal } = request;
-    if (++this.requests > MAX_REQUESTS)
-      journal.fail("requests stay bounded", `The connector made over ${MAX_REQUESTS} requests.`);
+    if (++this.requests > maxRequests)
+      journal.fail("requests stay bounded", `The connector made over ${maxRequests} requests.`);
     const credential = headers.authorization?.split(" ").at(-1);
     if (credential) this.credentials.add(credential);
     // Both legs take time, so that answers can arrive in another order than the source gave them.

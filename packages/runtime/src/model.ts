@@ -37,3 +37,11 @@ export interface Capture {
   intervalMs: number;
   bindings: readonly Binding[];
 }
+
+/** A binding that its connector has validated. */
+export interface ResolvedBinding extends Binding {
+  /** The connector's identity for the resource, under which its state is filed. */
+  resourcePath: string[];
+  /** The path, for people. */
+  name: string;
+}

@@ -93,7 +93,10 @@ export function describing(root: JsonObject, tokens: readonly string[]): Located
     (parents, token) =>
       inPlace(
         root,
-        parents.flatMap((parent) => below(parent, "properties", token)),
+        parents.flatMap((parent) => [
+          ...below(parent, "properties", token),
+          ...(/^\d+$/.test(token) ? below(parent, "items") : []),
+        ]),
       ),
     inPlace(root, [{ schema: root, at: "" }]),
   );

@@ -1,0 +1,217 @@
+import {
+  CAPTURE_PROTOCOL,
+  FramingError,
+  type JsonObject,
+  LIVE_PROGRESS_VARIABLE,
+  type LogRecord,
+  MAX_MESSAGE_BYTES,
+  ONCE_VARIABLE,
+  readLines,
+  type Spec,
+  stringifyJson,
+} from "@weir/protocol";
+import { type ParsedResponse, parseResponse } from "../commit/responses.ts";
+import { ConnectorError, SetupError } from "../errors.ts";
+import type { Endpoint } from "../model.ts";
+import { Child } from "./child.ts";
+import { type ConnectorLog, decodeLogs } from "./logs.ts";
+import { Secrets } from "./secrets.ts";
+
+const SPEC_TIMEOUT_MS = 20_000;
+const ANSWER_TIMEOUT_MS = 5 * 60_000;
+const STOP_GRACE_MS = 10_000;
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Takes the connector's logs, with secrets removed. */
+  onLog?(log: LogRecord): void;
+  /** How long a connector may take to answer. The default is 20 seconds for `spec`, and 5 minutes otherwise. */
+  answerTimeoutMs?: number;
+}
+
+export interface ProcessOptions extends CallOptions {
+  once?: boolean;
+  liveProgress?: boolean;
+  onProgress?(progress: NonNullable<ConnectorLog["progress"]>): void;
+}
+
+/** A connector's process. Always {@link close} it. */
+export class ConnectorProcess {
+  readonly secrets: Secrets;
+  readonly #stdout: AsyncIterator<string[]>;
+  readonly #logsRead: Promise<void>;
+  #unread: string[] = [];
+  #lastLog: LogRecord | undefined;
+  #failure: unknown;
+  #deadline: NodeJS.Timeout | undefined;
+
+  private constructor(
+    private readonly child: Child,
+    private readonly endpoint: Endpoint,
+    private readonly options: ProcessOptions,
+  ) {
+    this.secrets = new Secrets(endpoint.secrets);
+    this.#stdout = readLines(child.process.stdout);
+    this.#logsRead = this.#readLogs().catch((error) => this.fail(this.#explain(error)));
+    options.signal?.addEventListener("abort", this.#stop);
+    if (options.signal?.aborted) this.#stop();
+  }
+
+  static async start(endpoint: Endpoint, options: ProcessOptions): Promise<ConnectorProcess> {
+    options.signal?.throwIfAborted();
+    if (endpoint.config.sops !== undefined) {
+      throw new SetupError(
+        "Weir cannot read a config that is encrypted with sops. Decrypt it, and keep its secrets in environment variables.",
+      );
+    }
+    const env = {
+      ...process.env,
+      ...{ LOG_FORMAT: "json", LOG_LEVEL: endpoint.logLevel ?? "info", FLOW_RUNTIME_CODEC: "json" },
+      ...endpoint.env,
+      [ONCE_VARIABLE]: options.once ? "1" : undefined,
+      [LIVE_PROGRESS_VARIABLE]: options.liveProgress ? "1" : undefined,
+    };
+    return new ConnectorProcess(await Child.start(endpoint, env), endpoint, options);
+  }
+
+  /** As under Flow, this is the first request that any process gets. */
+  async spec(): Promise<Spec> {
+    this.send({ spec: { connectorType: "LOCAL", config: {} } });
+    const spec = await this.answer("spec");
+    if (spec.protocol !== CAPTURE_PROTOCOL) {
+      throw new SetupError(`The command is not a capture connector: it speaks protocol ${spec.protocol}.`);
+    }
+    this.secrets.learn(spec.configSchema, this.endpoint.config);
+    return spec;
+  }
+
+  send(request: JsonObject): void {
+    this.child.process.stdin.write(`${stringifyJson(request)}\n`);
+  }
+
+  endInput(): void {
+    this.child.process.stdin.end();
+  }
+
+  /** The next line, which must come soon and be a message of this kind. */
+  async answer<Kind extends keyof ParsedResponse>(kind: Kind): Promise<NonNullable<ParsedResponse[Kind]>> {
+    const [line, ...rest] = (await this.#within(`to send "${kind}"`, () => this.read())) ?? [];
+    this.#unread = rest;
+    if (line === undefined) {
+      await this.finished();
+      this.options.signal?.throwIfAborted();
+      throw new ConnectorError(`The connector exited without sending "${kind}". ${this.#lastWords()}`.trim());
+    }
+    const response = parseResponse(line, this.secrets.redact);
+    const answer = response[kind];
+    if (answer) return answer;
+    throw new ConnectorError(`The connector sent "${Object.keys(response)}" where "${kind}" was due.`);
+  }
+
+  /** Some more lines of stdout, or undefined at its end. */
+  async read(): Promise<string[] | undefined> {
+    if (this.#unread.length > 0) return this.#unread.splice(0);
+    try {
+      return (await this.#stdout.next()).value;
+    } catch (error) {
+      if (this.#failure) throw this.#failure;
+      // A line that was cut short is only the sign of a crash or a stop.
+      if (this.child.process.stdout.readableEnded) await this.finished();
+      if (this.options.signal?.aborted) return undefined;
+      throw this.#explain(error);
+    }
+  }
+
+  /** Waits for the exit, once stdout has nothing more to give. Throws unless it is clean, or was asked for. */
+  async finished(): Promise<void> {
+    const { code, signal } = await this.#within("to exit", async () => {
+      const [exit] = await Promise.all([this.child.exited, this.#logsRead]);
+      return exit;
+    });
+    if (this.#failure) throw this.#failure;
+    if (code === 0 || this.options.signal?.aborted) return;
+    if (signal)
+      throw new ConnectorError(`The connector was killed by ${signal}. ${this.#lastWords()}`.trim());
+    if (this.#lastLog?.level === "error") throw new ConnectorError(this.#lastLog.message);
+    throw new ConnectorError(`The connector exited with code ${code}. ${this.#lastWords()}`.trim());
+  }
+
+  /** Ends a request that has one answer: no more output may come, and the process must exit cleanly. */
+  async finishedQuietly(): Promise<void> {
+    if (await this.#within("to exit", () => this.read())) {
+      throw new ConnectorError("The connector went on printing after its answer.");
+    }
+    await this.finished();
+  }
+
+  /** Kills the process, and makes whatever is waiting on it throw `error`. */
+  fail(error: unknown): void {
+    this.#failure ??= error;
+    this.#kill();
+  }
+
+  async close(): Promise<void> {
+    this.options.signal?.removeEventListener("abort", this.#stop);
+    clearTimeout(this.#deadline);
+    this.#kill();
+    await Promise.all([this.child.exited, this.#logsRead]);
+  }
+
+  readonly #stop = (): void => {
+    this.child.signal("SIGTERM");
+    this.#deadline = setTimeout(() => this.#kill(), STOP_GRACE_MS);
+  };
+
+  #kill(): void {
+    this.child.signal("SIGKILL");
+    const { stdin, stdout, stderr } = this.child.process;
+    for (const stream of [stdin, stdout, stderr]) stream.destroy();
+  }
+
+  async #within<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
+    const ms =
+      this.options.answerTimeoutMs ?? (what.endsWith('"spec"') ? SPEC_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
+    const timer = setTimeout(() => {
+      const advice = "Check that the command is a Flow connector that speaks JSON and flushes each line.";
+      const message = `The connector took over ${ms / 1000} s ${what}, and was stopped. ${this.#lastWords() || advice}`;
+      this.fail(new ConnectorError(message));
+    }, ms);
+    try {
+      return await work();
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #lastWords(): string {
+    return this.#lastLog ? `Its last log was: ${this.#lastLog.message}` : "";
+  }
+
+  #explain(error: unknown): unknown {
+    if (!(error instanceof FramingError)) return error;
+    return new ConnectorError(
+      `The connector's output cannot be read. ${error.message} A message, and so a document, ` +
+        `must be one whole line of at most ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`,
+    );
+  }
+
+  async #readLogs(): Promise<void> {
+    for await (const lines of readLines(terminated(this.child.process.stderr))) {
+      for (const { log, progress } of decodeLogs(lines, this.secrets)) {
+        if (progress) this.options.onProgress?.(progress);
+        else if (log.fields?.eventType === undefined) this.#lastLog = log;
+        this.options.onLog?.(log);
+      }
+    }
+  }
+}
+
+/** The last words of a process may lack their line break, or be cut off when it is killed. */
+async function* terminated(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  try {
+    yield* chunks;
+  } catch {
+    // The stream was destroyed.
+  }
+  yield Buffer.from("\n");
+}

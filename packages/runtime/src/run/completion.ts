@@ -1,0 +1,32 @@
+import { type BindingProgress, encodeStateKey, isJsonObject, type Json } from "@weir/protocol";
+import type { ResolvedBinding } from "../model.ts";
+import { valueAt } from "../schema/walk.ts";
+
+/**
+ * Why a binding cannot be taken as read in full, although its connector has exited with code 0. For a connector
+ * that reports no progress, that exit is the only word there is, unless its state is laid out as estuary-cdk's.
+ */
+export function whyIncomplete(
+  binding: ResolvedBinding,
+  progress: BindingProgress | undefined,
+  state: Json,
+): string | undefined {
+  const stateKey = encodeStateKey(binding.resourcePath, binding.backfill);
+  const backfill = valueAt(state, ["bindingStateV1", stateKey, "backfill"]);
+  const backfilling = isJsonObject(backfill) && Object.keys(backfill).length > 0;
+  if (progress?.error) return progress.error;
+  return (progress ? progress.complete : !backfilling)
+    ? undefined
+    : "The connector exited before it had read every row.";
+}
+
+export function allowsMassDelete({ resource }: ResolvedBinding): boolean {
+  return resource.allow_mass_delete === true;
+}
+
+export function heldDeletes(rows: number): string {
+  return (
+    `${rows} rows, over half of the binding, did not come back from the source. That looks like a lost ` +
+    "permission, so they were kept. If they really are gone, set `allow_mass_delete: true` on the binding's resource."
+  );
+}

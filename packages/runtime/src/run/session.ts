@@ -1,0 +1,86 @@
+import { type Json, WHOLE_RANGE } from "@weir/protocol";
+import type { Sink, Transaction } from "../commit/transaction.ts";
+import { Transactor } from "../commit/transactor.ts";
+import { ConnectorProcess, type ProcessOptions } from "../connector/process.ts";
+import { captureRequest } from "../connector/requests.ts";
+import type { Capture, ResolvedBinding } from "../model.ts";
+import { Pump } from "./pump.ts";
+
+/** Checkpoints share a transaction until it is this large, or has waited this long. */
+const TRANSACTION_BYTES = 1024 * 1024;
+const TRANSACTION_MS = 50;
+const SILENCE_MS = 10_000;
+const NO_PROGRESS =
+  "This connector does not report when it has caught up, so Weir is waiting for it to exit. " +
+  "If it is one that runs for ever, press Ctrl-C.";
+
+export interface Session extends ProcessOptions {
+  capture: Capture;
+  bindings: readonly ResolvedBinding[];
+  state: Json;
+  sink: Sink;
+  /** Whether commits last. If not, nothing is acknowledged, since the source might then forget it. */
+  durable: boolean;
+  onOpened?(): void;
+  /** Follows each commit and each log, never during a commit. Returns true to be called again soon. */
+  settle?(committed: Transaction | undefined): Promise<boolean>;
+}
+
+/** Opens a capture in a new process, and commits its output until it exits. An abort is a clean end. */
+export async function runSession(session: Session): Promise<void> {
+  const { capture, bindings, signal } = session;
+  let pump: Pump | undefined;
+  let silence: NodeJS.Timeout | undefined;
+  const connector = await ConnectorProcess.start(capture.endpoint, {
+    ...session,
+    onLog(log) {
+      session.onLog?.(log);
+      pump?.soon(TRANSACTION_MS);
+    },
+    onProgress(progress) {
+      clearTimeout(silence);
+      session.onProgress?.(progress);
+    },
+  });
+  const transactor = new Transactor(bindings, connector.secrets.redact);
+  try {
+    await connector.spec();
+    if (session.once) {
+      silence = setTimeout(() => session.onLog?.({ level: "warn", message: NO_PROGRESS }), SILENCE_MS);
+    }
+    connector.send({
+      open: { ...captureRequest(capture, bindings), range: WHOLE_RANGE, state: session.state },
+    });
+    transactor.opened = await connector.answer("opened");
+    const acknowledge = transactor.opened.explicitAcknowledgements;
+    // The end of stdin tells a connector that no acknowledgement will come.
+    if (acknowledge && !session.durable) connector.endInput();
+    session.onOpened?.();
+    const commit = async () => {
+      const transaction = transactor.take();
+      if (transaction) await session.sink.commit(transaction);
+      if (transaction && acknowledge && session.durable) {
+        connector.send({ acknowledge: { checkpoints: transaction.updates.length } });
+      }
+      if (await session.settle?.(transaction)) pump?.soon(TRANSACTION_MS);
+    };
+    pump = new Pump(commit, (error) => connector.fail(error));
+    await readAll(connector, transactor, pump, acknowledge ? 0 : TRANSACTION_MS);
+    if (!signal?.aborted) transactor.finish();
+  } finally {
+    clearTimeout(silence);
+    await connector.close();
+    // Whole checkpoints are good, whatever came after them.
+    await pump?.close().finally(() => transactor.close());
+  }
+}
+
+async function readAll(connector: ConnectorProcess, transactor: Transactor, pump: Pump, delayMs: number) {
+  pump.soon(delayMs);
+  for (let lines = await connector.read(); lines; lines = await connector.read()) {
+    for (const line of lines) transactor.accept(line);
+    if (transactor.readyBytes >= TRANSACTION_BYTES) await pump.now();
+    else if (transactor.readyBytes > 0) pump.soon(delayMs);
+  }
+  await connector.finished();
+}

@@ -1,0 +1,136 @@
+import { isMassDelete } from "@weir/protocol";
+import { type Change, parseDocument } from "../commit/transaction.ts";
+import type { CollectionReport, Faults } from "../reports.ts";
+import { heldDeletes } from "../run/completion.ts";
+import type { CompiledCollection } from "../schema/collection.ts";
+import type { Table } from "../store/table.ts";
+import type { Writer } from "../store/writer.ts";
+import { changedFields, differs, readable, type Version } from "./compare.ts";
+import type { Entry, Scratch, Shelf } from "./scratch.ts";
+
+const MAX_EXAMPLES = 5;
+
+export interface Subject {
+  collection: CompiledCollection;
+  /** The index of one of the bindings that fill it. */
+  binding: number;
+  /** The ids of bindings outside the check that also write to it. Their rows are not ours to judge. */
+  otherOwners: Set<number>;
+  allowMassDelete: boolean;
+}
+
+/** Compares one collection with its source, a page at a time. */
+export class CollectionCheck {
+  readonly report: CollectionReport;
+  readonly #name: string;
+  #suspects = 0;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly scratch: Scratch,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.#name = subject.collection.name;
+    const none = (): Faults => ({ count: 0, examples: [] });
+    this.report = {
+      ...{ collection: this.#name, sourceRows: 0, storedRows: 0 },
+      ...{ missing: none(), stale: none(), extra: none(), changed: 0, repaired: 0 },
+    };
+  }
+
+  get hasSuspects(): boolean {
+    return this.#suspects > 0;
+  }
+
+  /** Sets aside, as the store has them, the rows in which it differs from the first read. */
+  async findSuspects(table: Table | undefined): Promise<void> {
+    const { collection, binding, otherOwners } = this.subject;
+    for await (const entries of this.#pages("first read")) {
+      const present = entries.filter(({ json }) => json !== null);
+      const stored = await table?.get(present.map(({ key }) => key));
+      const versions = present.map((entry) => ({ ...entry, json: stored?.get(entry.key) ?? null }));
+      this.report.sourceRows += present.length;
+      this.#suspect(versions.filter(({ json }, at) => differs(collection, json, present[at]?.json ?? null)));
+    }
+    for await (const rows of table?.pages() ?? []) {
+      this.signal?.throwIfAborted();
+      const own = rows.filter(({ owner }) => !otherOwners.has(owner));
+      const read = this.#get("first read", own);
+      this.report.storedRows += own.length;
+      this.#suspect(own.filter(({ key }) => !read.get(key)?.json).map((row) => ({ ...row, binding })));
+    }
+  }
+
+  /** A suspect is a fault only if neither the source nor the store has changed it since the check began. */
+  async judge(table: Table | undefined): Promise<void> {
+    const { collection } = this.subject;
+    for await (const suspects of this.#pages("suspects")) {
+      const storedNow = await table?.get(suspects.map(({ key }) => key));
+      const [before, first] = [this.#get("poll before", suspects), this.#get("first read", suspects)];
+      const [second, after] = [this.#get("second read", suspects), this.#get("poll after", suspects)];
+      const repairs: Entry[] = [];
+      for (const { key, binding, json: stored } of suspects) {
+        const source = second.get(key) ?? { key, binding, json: null };
+        const atStart = before.get(key) ?? { json: stored };
+        const changed =
+          (storedNow?.get(key) ?? null) !== stored ||
+          differs(collection, first.get(key)?.json ?? null, source.json) ||
+          differs(collection, atStart.json, (after.get(key) ?? atStart).json);
+        if (changed) this.report.changed += 1;
+        else {
+          this.#count(stored, source.json);
+          repairs.push(source);
+        }
+      }
+      this.scratch.put("repairs", this.#name, repairs);
+    }
+  }
+
+  async repair(writer: Writer): Promise<void> {
+    const { report, subject } = this;
+    if (!subject.allowMassDelete && isMassDelete(report.extra.count, report.storedRows)) {
+      report.held = heldDeletes(report.extra.count);
+    }
+    for await (const entries of this.#pages("repairs")) {
+      const changes = entries
+        .filter(({ json }) => json !== null || !report.held)
+        .map((each) => this.#change(each));
+      await writer.commit({ batches: [changes], updates: [], sourcedSchemas: [], counts: new Map() });
+      report.repaired += changes.length;
+    }
+  }
+
+  #change({ key, binding, json }: Entry): Change {
+    if (json === null) return { key, binding, json: "{}", doc: {}, reduction: "delete" };
+    const doc = parseDocument(json);
+    return { key, binding, json, doc, reduction: this.subject.collection.reducer.reductionFor(doc) };
+  }
+
+  #count(stored: Version, source: Version): void {
+    const { collection } = this.subject;
+    const faults = this.report[stored === null ? "missing" : source === null ? "extra" : "stale"];
+    faults.count += 1;
+    if (faults.examples.length === MAX_EXAMPLES) return;
+    const key = collection.keyOf(readable(source ?? stored ?? ""));
+    faults.examples.push(
+      stored && source ? { key, fields: changedFields(collection, stored, source) } : { key },
+    );
+  }
+
+  #suspect(entries: Entry[]): void {
+    this.#suspects += entries.length;
+    this.scratch.put("suspects", this.#name, entries);
+  }
+
+  #get(shelf: Shelf, rows: { key: string }[]): Map<string, Entry> {
+    const keys = rows.map(({ key }) => key);
+    return this.scratch.get(shelf, this.#name, keys);
+  }
+
+  async *#pages(shelf: Shelf): AsyncGenerator<Entry[]> {
+    for await (const entries of this.scratch.pages(shelf, this.#name)) {
+      this.signal?.throwIfAborted();
+      yield entries;
+    }
+  }
+}

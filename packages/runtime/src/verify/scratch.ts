@@ -1,0 +1,86 @@
+import { tmpdir } from "node:os";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { byCollection, reduceChanges, type Sink } from "../commit/transaction.ts";
+import type { CompiledCollection } from "../schema/collection.ts";
+import { SqliteFile } from "../store/sqlite-file.ts";
+import type { Version } from "./compare.ts";
+
+const PAGE_ROWS = 500;
+
+/** What the source said in each of a check's four reads, what the store held, and the faults that follow. */
+export type Shelf = "poll before" | "first read" | "second read" | "poll after" | "suspects" | "repairs";
+
+export interface Entry {
+  key: string;
+  /** The index of the binding that it came by. */
+  binding: number;
+  json: Version;
+}
+
+/** Rows on disk, in a database that SQLite deletes however the process ends, so that memory stays bounded. */
+export class Scratch {
+  readonly #file = new SqliteFile("", `temporary space in ${tmpdir()}`);
+
+  constructor() {
+    this.#file.exec(`PRAGMA temp_store = FILE; PRAGMA temp.page_size = 16384; PRAGMA temp.cache_size = -8000;
+      CREATE TEMP TABLE entries (shelf TEXT, collection TEXT, key TEXT, binding INTEGER, json TEXT,
+        PRIMARY KEY (shelf, collection, key))`);
+  }
+
+  /** Puts a run's documents on a shelf. A delete is kept, as an entry without a document. */
+  sink(shelf: Shelf, collections: readonly CompiledCollection[]): Sink {
+    return {
+      commit: async ({ batches }) => {
+        for (const batch of batches) {
+          for (const { collection, changes } of byCollection(batch, collections)) {
+            const merging = changes.filter(({ reduction }) => reduction === "merge").map(({ key }) => key);
+            const earlier = this.get(shelf, collection.name, merging);
+            const reduced = reduceChanges(collection, changes, (key) => earlier.get(key)?.json ?? undefined);
+            const entries = reduced.map((each) => ({
+              ...each,
+              json: each.reduction === "delete" ? null : each.json,
+            }));
+            this.put(shelf, collection.name, entries);
+          }
+          await yieldToEvents();
+        }
+      },
+    };
+  }
+
+  put(shelf: Shelf, collection: string, entries: Entry[]): void {
+    const rows = entries.map(({ key, binding, json }) => [shelf, collection, key, binding, json]);
+    this.#file.exec("BEGIN");
+    this.#file.runEach("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows);
+    this.#file.exec("COMMIT");
+  }
+
+  get(shelf: Shelf, collection: string, keys: string[]): Map<string, Entry> {
+    const condition = "key IN (SELECT value FROM json_each(?))";
+    const entries = this.#select(shelf, collection, condition, JSON.stringify(keys));
+    return new Map(entries.map((entry) => [entry.key, entry]));
+  }
+
+  /** The next entries in order of key. There are none only at the end. */
+  page(shelf: Shelf, collection: string, after: string): Entry[] {
+    return this.#select(shelf, collection, `key > ? ORDER BY key LIMIT ${PAGE_ROWS}`, after);
+  }
+
+  async *pages(shelf: Shelf, collection: string): AsyncGenerator<Entry[]> {
+    for (let after: string | undefined = ""; after !== undefined; await yieldToEvents()) {
+      const entries = this.page(shelf, collection, after);
+      if (entries.length > 0) yield entries;
+      after = entries.at(-1)?.key;
+    }
+  }
+
+  close(): void {
+    this.#file.exec("DROP TABLE entries");
+    this.#file.close();
+  }
+
+  #select(shelf: Shelf, collection: string, condition: string, parameter: string): Entry[] {
+    const sql = `SELECT key, binding, json FROM entries WHERE shelf = ? AND collection = ? AND ${condition}`;
+    return this.#file.all(sql, [shelf, collection, parameter]);
+  }
+}

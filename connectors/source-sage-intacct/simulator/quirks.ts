@@ -17,10 +17,11 @@ export const QUIRKS = {
   /** The offset in which `sessiontimestamp` is written. */
   serverZone: ["utc", "America/Los_Angeles"],
   gmtoffset: ["+00:00", "-08:00", "-05:00", "+01:00", "+09:30", "+13:00", "-11:00"],
-  /** These three are display settings: `readUserFormatting` reports them, and rows ignore them. */
   locale: ["en_US", "en_GB", "fr_FR"],
   dateformat: ["/mdY", "/dmY", ".ymd"],
   clock: [24, 12],
+  /** Whether `dateformat` and `clock` shape rows and filters, or are only display settings. */
+  appliesUserFormat: [false, true],
   /** A TIMESTAMP at midnight is written as a bare date. */
   bareMidnight: [false, true],
   customStamps: ["sage", "iso"],

@@ -8,6 +8,7 @@ import { comparisons, compileFilter } from "./filter.ts";
 import type { Page } from "./page.ts";
 import type { Query } from "./parse-query.ts";
 import { findAll, findFirst } from "./plan.ts";
+import { inUserFormat } from "./user-format.ts";
 
 /** Stands for a group that is empty. */
 const NO_ROW: Row = { id: 0, values: {} };
@@ -42,7 +43,10 @@ export function runQuery(company: Company, query: Query, entity: string): Page {
   const table = tableNamed(company, query.object);
   checkPermission(company, query.object);
   const columns = new Map(
-    checkFields(company, table.type, query).map((field) => [field.id, columnOf(company, table.type, field)]),
+    checkFields(company, table.type, query).map((field) => [
+      field.id,
+      inUserFormat(columnOf(company, table.type, field), field, quirks),
+    ]),
   );
   const column = (id: string) => columns.get(id) as Column;
   if (query.offset > quirks.maxOffset) throw processingError();

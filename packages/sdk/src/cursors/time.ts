@@ -52,7 +52,7 @@ const position = z.object({ time: timeCursor.schema, key: z.union([z.string(), z
  */
 export function byTime<Doc = never>(
   options: Listed<Doc> | Sought<Doc>,
-): IncrementalReads<Doc, never, TimePosition> {
+): Omit<IncrementalReads<Doc, never, TimePosition>, "keyScan"> {
   const { start, lag = "PT1M", lookback = "PT1H", tick } = options;
   if (start !== undefined && !isTimestamp(start)) {
     throw new RangeError(`"${start}" is not an RFC 3339 timestamp, such as 2024-01-31T00:00:00Z.`);

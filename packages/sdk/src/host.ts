@@ -32,8 +32,8 @@ export type Transport = (request: TransportRequest) => Promise<TransportResponse
 export interface Host {
   /** Request lines from the runtime. */
   input: AsyncIterable<string>;
-  /** Queues whole response lines at once, in call order. Resolves when the reader has room for more. */
-  write(lines: string): Promise<void>;
+  /** Queues whole response lines, in call order. Resolves when they are out, and their memory may be used again. */
+  write(lines: Buffer): Promise<void>;
   /** Writes one log line, given without its line break. */
   log(line: string): void;
   clock: Clock;

@@ -1,10 +1,12 @@
 import { Duration } from "luxon";
 
+/** Without one, luxon asks Intl for the system's, which takes longer than all else at start-up. */
+const LOCALE = { locale: "en-US" };
 const RFC_3339 = /^(\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)$/;
 
 /** An ISO 8601 duration such as "PT5M" in milliseconds, or NaN. A month is 30 days. */
 export function tryDurationMs(text: string): number {
-  return /\d/.test(text) ? Duration.fromISO(text).toMillis() : Number.NaN;
+  return /\d/.test(text) ? Duration.fromISO(text, LOCALE).toMillis() : Number.NaN;
 }
 
 /** An ISO 8601 duration such as "PT5M" in milliseconds. A month is 30 days. */

@@ -36,7 +36,7 @@ async function converse(requests, resources = () => [rows({ fetchChanges: quiet 
       input: (async function* () {
         yield* requests.map((request) => (typeof request === "string" ? request : JSON.stringify(request)));
       })(),
-      write: async (lines) => responses.push(...parse(lines)),
+      write: async (lines) => responses.push(...parse(String(lines))),
       log: (line) => logs.push(...parse(line)),
       ...{ clock, random: () => 0, signal: new AbortController().signal, logLevel: "debug" },
     }),

@@ -10,6 +10,8 @@ import { Status } from "../tasks/status.ts";
 import { type BindingRequest, bind, parseBindings } from "./bindings.ts";
 import { listResources, parseConfig, type Service } from "./context.ts";
 
+export const OPENED = Buffer.from('{"opened":{}}\n');
+
 const RUN_MS = 24 * 60 * 60_000;
 const SCAN_CHECK_MS = 60_000;
 /** How long a stop waits for fetch functions that ignore their signal. */
@@ -52,7 +54,7 @@ export async function open(service: Service, { request, bytes, inputEnded }: Ope
     startedAt: host.clock.now(),
     stateSize: { bytes },
   };
-  await host.write('{"opened":{}}\n');
+  await host.write(OPENED);
   status.publish();
   try {
     const sources = await listResources(service, {
@@ -143,5 +145,5 @@ async function tidyState(
   if (obsolete.length > 0) patch.bindingStateV1 = Object.fromEntries(obsolete.map((key) => [key, null]));
   if (Object.keys(requests).length > 0) patch.backfillRequests = null;
   for (const key of obsolete) delete saved[key];
-  if (Object.keys(patch).length > 0) await output.commit("", patch);
+  if (Object.keys(patch).length > 0) await output.commit(patch);
 }

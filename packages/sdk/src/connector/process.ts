@@ -3,6 +3,7 @@ import { LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE, readLines } from "@w
 import type { Clock } from "../host.ts";
 import { undiciTransport } from "../http/undici-transport.ts";
 import type { Connector } from "./define.ts";
+import { OPENED } from "./open.ts";
 import { serve } from "./serve.ts";
 
 /** Node fires a longer timer at once. */
@@ -40,7 +41,7 @@ export async function runConnector(connector: Connector): Promise<never> {
       for await (const lines of readLines(stdin)) yield* lines;
     })(),
     write(lines) {
-      capturing ||= lines.startsWith('{"opened"');
+      capturing ||= lines.equals(OPENED);
       // Waiting out a turn of the event loop lets signals in, even if the source never waits for anything.
       return new Promise((resolve) => stdout.write(lines, () => setImmediate(resolve)));
     },

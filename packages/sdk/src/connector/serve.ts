@@ -19,7 +19,7 @@ export async function serve(connector: Connector, host: Host): Promise<number> {
         await open(service, { request: next.message.open, bytes: next.bytes, inputEnded: drainInput(lines) });
         break;
       }
-      await host.write(`${stringifyJson(await answer(service, next.message))}\n`);
+      await host.write(Buffer.from(`${stringifyJson(await answer(service, next.message))}\n`));
     }
     return 0;
   } catch (error) {

@@ -88,7 +88,7 @@ export class Ledger implements KnownKeys {
     return this.#table.ids();
   }
 
-  digest(json: string): string {
+  digest(json: Uint8Array | string): string {
     return this.#epoch.toString(36) + hash("sha256", json, "base64url").slice(0, DIGEST_LENGTH);
   }
 

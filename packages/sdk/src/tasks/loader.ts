@@ -56,7 +56,8 @@ export class Loader {
     const documentSchema = plan.resource.sourcedSchema;
     const line =
       documentSchema && `${stringifyJson({ sourcedSchema: { binding: index, documentSchema } })}\n`;
-    if (line !== this.#sentSchema) await this.state.commit(undefined, { lines: line });
+    if (line && line !== this.#sentSchema)
+      await this.run.output.commit({}, this.run.output.block().append(line));
     this.#sentSchema = line;
     return this.#work;
   }

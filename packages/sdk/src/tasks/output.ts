@@ -1,12 +1,17 @@
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
 import type { ConnectorMemo } from "../connector/define.ts";
 import type { Host } from "../host.ts";
+import { Block } from "./block.ts";
+
+const MAX_SPARE_BLOCKS = 4;
+const MAX_SPARE_BYTES = 16 * 1024 * 1024;
 
 /** The only writer of a run's stdout. A checkpoint covers every earlier document, so each block is written whole. */
 export class Output {
   checkpoints = 0;
   readonly memo: ConnectorMemo;
   #memoChanges: JsonObject | undefined;
+  readonly #spare: Block[] = [];
 
   constructor(
     private readonly host: Pick<Host, "write">,
@@ -26,18 +31,28 @@ export class Output {
     };
   }
 
+  /** An empty block, to fill and commit. */
+  block(): Block {
+    return this.#spare.pop() ?? new Block();
+  }
+
   /** Writes `lines`, then the checkpoint that commits them with `patch`. */
-  commit(lines: string, patch: JsonObject): Promise<void> {
+  async commit(patch: JsonObject, lines = this.block()): Promise<void> {
     const updated = { ...patch, memo: this.#memoChanges };
     this.#memoChanges = undefined;
     this.checkpoints += 1;
-    return this.host.write(
-      `${lines}${stringifyJson({ checkpoint: { state: { updated, mergePatch: true } } })}\n`,
-    );
+    lines.append(stringifyJson({ checkpoint: { state: { updated, mergePatch: true } } })).append("\n");
+    await this.host.write(lines.bytes());
+    this.release(lines);
+  }
+
+  release(block: Block): void {
+    block.keep([]);
+    if (this.#spare.length < MAX_SPARE_BLOCKS && block.capacity <= MAX_SPARE_BYTES) this.#spare.push(block);
   }
 
   /** Saves memo changes that no checkpoint has carried yet. */
   async flush(): Promise<void> {
-    if (this.#memoChanges) await this.commit("", {});
+    if (this.#memoChanges) await this.commit({});
   }
 }

@@ -1,6 +1,7 @@
 import { applyMergePatch, isJsonObject, type Json, type JsonObject } from "@weir/protocol";
 import * as z from "zod";
 import { BadStateError } from "../errors.ts";
+import type { Block } from "./block.ts";
 import type { Output } from "./output.ts";
 import { timeCursor } from "./subtask.ts";
 
@@ -56,7 +57,7 @@ export class BindingState {
   constructor(
     readonly address: StateAddress,
     saved: Json | undefined,
-    private readonly output: Output,
+    readonly output: Output,
   ) {
     this.#raw = saved ?? {};
   }
@@ -81,16 +82,17 @@ export class BindingState {
   /** Commits a patch on this binding's state, with any lines and patches elsewhere that belong with it. */
   async commit(
     patch: JsonObject | undefined,
-    { lines = "", ledger, root }: { lines?: string; ledger?: Json; root?: JsonObject } = {},
+    { lines = this.output.block(), ledger }: { lines?: Block; ledger?: Json } = {},
   ): Promise<void> {
-    const updated: JsonObject = { ...root };
+    const updated: JsonObject = {};
     if (patch && Object.keys(patch).length > 0) {
       this.#raw = applyMergePatch(this.#raw, patch);
       this.#parsed = undefined;
       updated.bindingStateV1 = { [this.address.stateKey]: patch };
     }
     if (ledger !== undefined) updated.ledgers = { [this.address.ledgerKey]: ledger };
-    if (lines || Object.keys(updated).length > 0) await this.output.commit(lines, updated);
+    if (lines.length > 0 || Object.keys(updated).length > 0) await this.output.commit(updated, lines);
+    else this.output.release(lines);
   }
 }
 

@@ -3,6 +3,7 @@ import type { Row } from "../connector/resource.ts";
 import { ContractError } from "../errors.ts";
 import type { KeyId } from "../ledger/key-id.ts";
 import { type Ledger, MAX_STATE_BYTES } from "../ledger/ledger.ts";
+import type { Block } from "./block.ts";
 import type { Batch } from "./fetch.ts";
 import type { Progress } from "./progress.ts";
 import type { BindingState } from "./state.ts";
@@ -22,9 +23,11 @@ export interface WriteOptions {
   patch?: JsonObject;
 }
 
-interface Encoded {
+/** A row's line within a block. */
+interface Line {
   id: KeyId;
-  json: string;
+  start: number;
+  end: number;
   group?: string;
 }
 
@@ -44,54 +47,58 @@ export class Writer {
   }
 
   write(rows: Rows, { send, skip, patch }: WriteOptions): Promise<void> {
-    // All that can throw comes first: a ledger that ran ahead of the output would suppress unsent rows.
-    const docs = this.#encodeDocs(rows, skip);
-    const tombstones = (rows.deletes ?? []).map((key) => this.#encode(tombstoneFor(key)));
     const { ledger, progress } = this;
-    let lines = "";
-    for (const { id, json, group } of docs) {
+    const block = this.state.output.block();
+    // All that can throw comes first: a ledger that ran ahead of the output would suppress unsent rows.
+    const docs = this.#appendDocs(block, rows, skip);
+    const tombstones = (rows.deletes ?? []).map((key) => {
+      const tombstone = tombstoneFor(key);
+      return this.#append(block, ledger.codec.idOf(tombstone), tombstone);
+    });
+
+    const sent = docs.filter(({ id, start, end, group }) => {
       const remember =
         send === "changed" || ledger.keeps === "rows" || ledger.recentSize < BACKFILL_ROWS_REMEMBERED;
-      const changed = ledger.put(id, remember ? ledger.digest(json) : undefined, group);
-      if (!changed && send === "changed") continue;
-      lines += `${this.#prefix}${json}}}\n`;
-      progress.documents += 1;
-    }
-    for (const { id, json } of tombstones) {
-      if (!ledger.remove(id)) continue;
-      lines += `${this.#prefix}${json}}}\n`;
-      progress.deletes += 1;
-    }
-    for (const watcher of this.watchers) for (const { id } of [...docs, ...tombstones]) watcher(id);
+      // The prefix is left out, since a binding's index may differ from run to run.
+      const digest = remember ? ledger.digest(block.bytes(start + this.#prefix.length, end)) : undefined;
+      return ledger.put(id, digest, group) || send === "all";
+    });
+    const deleted = tombstones.filter(({ id }) => ledger.remove(id));
+    block.keep(sent.concat(deleted));
+    progress.documents += sent.length;
+    progress.deletes += deleted.length;
+
+    for (const watcher of this.watchers) for (const { id } of docs.concat(tombstones)) watcher(id);
     if (ledger.overflowed) progress.notice("ledger", LEDGER_FULL);
-    const written = this.state.commit(patch, { lines, ledger: ledger.takeChanges() });
+    const written = this.state.commit(patch, { lines: block, ledger: ledger.takeChanges() });
     progress.report();
     return written;
   }
 
-  #encodeDocs({ docs = [], groups = [] }: Rows, skip: WriteOptions["skip"]): Encoded[] {
+  #appendDocs(block: Block, { docs = [], groups = [] }: Rows, skip: WriteOptions["skip"]): Line[] {
     if (groups.length > 0 && this.ledger.keeps === "nothing") {
       throw new ContractError(
         "A batch has groups, but the resource has no keyScan to remember them by. Add one.",
       );
     }
-    const encoded: Encoded[] = [];
+    const lines: Line[] = [];
     for (const group of [{ id: undefined, docs }, ...groups]) {
       for (const doc of group.docs) {
-        if (!skip?.(this.ledger.codec.idOf(doc))) encoded.push(this.#encode(doc, group.id));
+        const id = this.ledger.codec.idOf(doc);
+        if (!skip?.(id)) lines.push(this.#append(block, id, doc, group.id));
       }
     }
-    return encoded;
+    return lines;
   }
 
-  #encode(doc: Row, group?: string): Encoded {
-    const id = this.ledger.codec.idOf(doc);
-    const json = stringifyJson(doc);
-    if (json.length * 3 > MAX_DOCUMENT_BYTES && Buffer.byteLength(json) > MAX_DOCUMENT_BYTES) {
+  #append(block: Block, id: KeyId, doc: Row, group?: string): Line {
+    const start = block.length;
+    const end = block.append(this.#prefix).append(stringifyJson(doc)).append("}}\n").length;
+    if (end - start > MAX_DOCUMENT_BYTES) {
       const key = stringifyJson(this.ledger.codec.keyOf(id));
       throw new Error(`Row ${key} is over the limit of 64 MiB for a document. Shrink it at the source.`);
     }
-    return { id, json, group };
+    return { id, start, end, group };
   }
 }
 

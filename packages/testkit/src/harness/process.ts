@@ -40,7 +40,7 @@ export class ConnectorProcess {
       })(),
       write: (lines) =>
         this.#whileAlive(async () => {
-          for (const line of lines.slice(0, -1).split("\n")) if (this.#alive) onLine(line);
+          for (const line of lines.toString().slice(0, -1).split("\n")) if (this.#alive) onLine(line);
         }),
       log: (line) => this.#alive && onLog(line),
       clock: {

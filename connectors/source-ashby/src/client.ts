@@ -25,7 +25,7 @@ export type Row = { id: string; [field: string]: unknown };
 
 const envelope = z.object({
   success: z.literal(true),
-  results: z.unknown(),
+  results: z.unknown().optional(),
   moreDataAvailable: z.boolean().nullish(),
   nextCursor: z.string().nullish(),
   syncToken: z.string().nullish(),

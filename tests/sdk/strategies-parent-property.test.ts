@@ -1,4 +1,4 @@
-import { byParent, byPartition, byTime, type IncrementalReads } from "@weir/sdk";
+import { byParent, byPartition, byTime, type IncrementalReads, subtask, tokenCursor } from "@weir/sdk";
 import { expect, test } from "vitest";
 import { Api, DAY_MS, type Row, runThroughFaults, seeds, sorted } from "./strategies-fixture.ts";
 
@@ -27,6 +27,17 @@ const parents: Record<string, Parents> = {
           yield page.map((post) => ({ ...post, updated: new Date(post.at ?? 0).toISOString() }));
       },
     }),
+  "a feed whose cursor comes with its rows": (api, posts) => ({
+    fetchChanges: subtask<Row, [string]>({
+      cursor: tokenCursor,
+      start: () => [""],
+      async *fetch([last]) {
+        for await (const docs of api.pages("feed", () => posts.filter(({ id }) => id > last))) {
+          yield { docs, cursor: [docs.at(-1)?.id ?? last] };
+        }
+      },
+    }),
+  }),
 };
 
 function childrenOf(api: Api, parent: IncrementalReads<Row, never>, rows: Row[], scanInterval: string) {
@@ -54,7 +65,7 @@ function forum(seed: number, read: Parents, scanInterval: string) {
     comments.push(...theirs);
     replies.push(...offspring(theirs));
   };
-  add(api.history("post", 6));
+  add(api.history("0", 6));
   const second = childrenOf(api, read(api, posts), comments, scanInterval);
   const capture = api.capture(seed % 2 ? childrenOf(api, second, replies, scanInterval) : second);
   const alive = (rows: Row[], owners: Row[]) =>

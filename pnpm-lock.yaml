@@ -51,9 +51,24 @@ importers:
 
   bench:
     devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
+      '@weir/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
       '@weir/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      msw:
+        specifier: 2.15.0
+        version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   connectors/source-ashby:
     dependencies:

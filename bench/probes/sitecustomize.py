@@ -1,0 +1,15 @@
+"""Preloaded into each Python process under measurement, to report what it used as it exits."""
+
+import atexit
+import json
+import os
+import resource
+import sys
+
+
+@atexit.register
+def report() -> None:
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    peak_mb = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    with open(os.environ["BENCH_USAGE_FILE"], "a") as file:
+        print(json.dumps({"cpuSeconds": used.ru_utime + used.ru_stime, "peakMB": peak_mb}), file=file)

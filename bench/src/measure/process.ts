@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { inRepository, scratchFolder } from "../paths.ts";
+
+export interface Usage {
+  wallSeconds: number;
+  /** User and system time of every thread, and of any Node process that it started. */
+  cpuSeconds: number;
+  /** Peak resident memory of the process itself. */
+  peakMB: number;
+}
+
+export interface MeasureOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+  /** Sees stdout. While it waits, nothing is read. */
+  onOutput?(chunk: Buffer): unknown;
+}
+
+/** Runs a whole Node or Python process, which must succeed. */
+export async function measure([file = "", ...args]: string[], options: MeasureOptions = {}): Promise<Usage> {
+  const usageFile = join(scratchFolder(), "usage.jsonl");
+  // Extra certificates would add the same 40 ms to every start of Node, which flatters any ratio to it.
+  const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
+  const env = {
+    ...inherited,
+    BENCH_USAGE_FILE: usageFile,
+    NODE_OPTIONS: `--require ${JSON.stringify(inRepository("bench/probes/usage.cjs"))}`,
+    PYTHONPATH: inRepository("bench/probes"),
+    ...options.env,
+  };
+  const started = performance.now();
+  const child = spawn(file, args, { env, cwd: options.cwd });
+  const [closed, stderr] = [once(child, "close"), text(child.stderr)];
+  child.stdin.on("error", () => {}).end(options.input);
+  for await (const chunk of child.stdout) await options.onOutput?.(chunk);
+  const [code] = await closed;
+  const wallSeconds = (performance.now() - started) / 1000;
+  if (code !== 0) throw new Error(`${args.join(" ")} exited with ${code}:\n${(await stderr).slice(-2000)}`);
+
+  const lines = readFileSync(usageFile, "utf8").trim().split("\n");
+  const used: Omit<Usage, "wallSeconds">[] = lines.map((line) => JSON.parse(line));
+  const cpuSeconds = used.reduce((sum, each) => sum + each.cpuSeconds, 0);
+  return { wallSeconds, cpuSeconds, peakMB: used.at(-1)?.peakMB ?? 0 };
+}
+
+/** Runs it several times, and gives the run whose `figure` is the median. */
+export async function median<Result>(
+  times: number,
+  run: () => Promise<Result>,
+  figure: (result: Result) => number,
+): Promise<Result> {
+  const results: Result[] = [];
+  while (results.length < times) results.push(await run());
+  return results.sort((a, b) => figure(a) - figure(b))[Math.floor(times / 2)] as Result;
+}

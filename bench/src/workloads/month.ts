@@ -1,0 +1,19 @@
+import { figure, type Table } from "../report.ts";
+import { COMPANIES, type Delays, sageMonth } from "../sage-month.ts";
+
+const minutes = ({ median, p99 }: Delays) => `${Math.round(median)} / ${Math.round(p99)} min`;
+
+/** What Sage bills for a simulated month with the default bindings, and how late changes arrive. */
+export async function month(): Promise<Table> {
+  const rows: string[][] = [];
+  for (const [name, company] of Object.entries(COMPANIES)) {
+    const { backfillCalls, billedCalls, editDelay, deleteDelay } = await sageMonth(company);
+    const counts = [company.editsPerWorkday, backfillCalls, billedCalls].map(figure);
+    rows.push([name, ...counts, minutes(editDelay), minutes(deleteDelay)]);
+  }
+  const calls = ["Calls to backfill", "Calls in 30 days"];
+  return {
+    columns: ["Company", "Changes a workday", ...calls, "Edit delay, median / p99", "Delete delay"],
+    rows,
+  };
+}

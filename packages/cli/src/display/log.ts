@@ -24,8 +24,12 @@ export function writeLog(
   stderr.line(`${time} ${stderr.paint(STYLES[level], level.padEnd(5))} ${text}`);
 }
 
-/** Something that did not stop the command, but that the user should know. */
+const warned = new Set<string>();
+
+/** Something that did not stop the command, but that the user should know. Each is said once. */
 export function warn(message: string, { json }: { json?: boolean }): void {
+  if (warned.has(message)) return;
+  warned.add(message);
   if (json) printJson({ ts: new Date().toISOString(), level: "warn", message }, stderr);
   else stderr.line(`${stderr.paint("yellow", "warning:")} ${printable(message)}`);
 }

@@ -53,7 +53,7 @@ export function progressTable(
   // Every row is laid out, so that the columns keep their widths as rows come and go.
   const [heading = "", ...lines] = table(
     output,
-    ["BINDING", "PHASE", "ROWS", "DELETED", "ROWS/S", ""],
+    ["BINDING", "PHASE".padEnd("caught up".length), "ROWS", "DELETED", "ROWS/S", ""],
     [...rows.values()],
   );
   const visible = lines.filter((_, index) => shown.has(meters[index] as Meter));
@@ -67,13 +67,12 @@ function urgency({ latest, busy }: Meter): number {
 }
 
 function row({ latest, busy, fraction }: Meter, rate: number): Cell[] {
-  const { text, style } = phaseCell(latest.phase);
   const filled = Math.floor((fraction ?? 0) * BAR_WIDTH);
   const bar = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${Math.floor((fraction ?? 0) * 100)}%`;
   const freshness = !busy && latest.caughtUpAt ? `as of ${ago(latest.caughtUpAt)}` : "";
   return [
     latest.name,
-    { text: text.padEnd(9), style },
+    phaseCell(latest.phase),
     latest.documents,
     latest.deletes + latest.pruned,
     busy && rate >= 1 ? rate : { text: "-", style: "dim", right: true },

@@ -48,7 +48,7 @@ const FLOW_ONLY = "Weir only captures, so move it to a file of its own that impo
 const name = z.string().regex(NAME, NAME_RULE);
 const map = z.record(z.string(), z.unknown());
 const mapOrPath = z.union([z.string(), map], { error: "must be a map, or the path of a file" });
-const COUNT_RULE = "must be a whole number, 0 or more";
+const COUNT_RULE = "must be a whole number, 0 or more, with no quotes";
 
 const binding = section({
   resource: mapOrPath,

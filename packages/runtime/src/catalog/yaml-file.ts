@@ -17,6 +17,7 @@ import {
 import { CatalogError, type Problem } from "./problems.ts";
 
 const QUOTE = "If this is meant as text, put it in single quotes.";
+const NO_BREAK_SPACE = "This line has a no-break space, as text from a web page may. Type a plain space.";
 const INDENT = "Check the indentation, and put single quotes around a value that holds a colon.";
 
 // The parser's own messages quote the text at fault, which may be a password.
@@ -98,6 +99,10 @@ export class YamlFile {
         this.#refuse(startOf(alias), `A leading "*" refers to an earlier "&" anchor. ${QUOTE}`);
       },
       Scalar: (role, scalar) => {
+        const plain = scalar.type === "PLAIN" ? (scalar.source ?? "") : "";
+        if (/^[‘“].*[’”]$/.test(plain))
+          this.#refuse(startOf(scalar), "Replace the curly quotes with straight ones.");
+        if (/^\u00a0|\u00a0$/.test(plain)) this.#refuse(startOf(scalar), NO_BREAK_SPACE);
         if (typeof scalar.value !== "number" || scalar.source === undefined) return;
         if (role === "key") scalar.value = scalar.source;
         else if (JSON_NUMBER.test(scalar.source)) scalar.value = exactNumber(scalar.source);
@@ -115,7 +120,8 @@ export class YamlFile {
 
   #refuse(offset: number | undefined, advice: string): never {
     const { line } = this.#lines.linePos(offset ?? 0);
-    throw new CatalogError([{ file: shownPath(this.path), line, message: `Invalid YAML. ${advice}` }]);
+    const cause = this.text.split("\n")[line - 1]?.includes("\u00a0") ? NO_BREAK_SPACE : advice;
+    throw new CatalogError([{ file: shownPath(this.path), line, message: `Invalid YAML. ${cause}` }]);
   }
 }
 

@@ -52,6 +52,9 @@ test.each([
     'config.yaml:4: "first_id" must be a whole number, with no quotes.',
   ],
   [`${CONFIG}sops: {version: x}`, "config.yaml:3: Weir does not read configs that are encrypted with sops."],
+  ["branch_id: east\npassword: “x”", "config.yaml:2: Invalid YAML. Replace the curly quotes"],
+  ["branch_id: east\npassword:\u00a0x", "config.yaml:2: Invalid YAML. This line has a no-break space"],
+  ["branch_id: east\npassword: x\u00a0", "config.yaml:2: Invalid YAML. This line has a no-break space"],
   ["- a", 'config.yaml:1: The file must be a map of "key: value" lines, indented alike.'],
   [Buffer.from(`\ufeff${CONFIG}`, "utf16le"), "config.yaml: This is not UTF-8 text. Save it as UTF-8."],
   [

@@ -82,12 +82,8 @@ test.each([
     "name: 1099",
     'flow.yaml:9: "name" must be text, but YAML read it as a number. Put it in quotes.',
   ],
-  [TARGET, `${TARGET}        backfill: -1\n`, 'flow.yaml:11: "backfill" must be a whole number, 0 or more.'],
-  [
-    TARGET,
-    `${TARGET}        backfill: true\n`,
-    'flow.yaml:11: "backfill" must be a whole number, 0 or more.',
-  ],
+  [TARGET, `${TARGET}        backfill: -1\n`, 'flow.yaml:11: "backfill" must be a whole number, 0 or more'],
+  [TARGET, `${TARGET}        backfill: true\n`, 'flow.yaml:11: "backfill" must be a whole number, 0 or more'],
   [
     TARGET,
     `${TARGET}        disable: yes\n`,

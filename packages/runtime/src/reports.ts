@@ -88,7 +88,7 @@ export interface CaptureStatus {
 
 export interface Faults {
   count: number;
-  /** The first few. `fields` names the top-level fields in which a stale row differs. */
+  /** The first few. `fields` names the top-level fields in which a stale row's document differs. */
   examples: { key: Json[]; fields?: string[] }[];
 }
 

@@ -11,13 +11,16 @@ export function whyIncomplete(
   progress: BindingProgress | undefined,
   state: Json,
 ): string | undefined {
-  const stateKey = encodeStateKey(binding.resourcePath, binding.backfill);
-  const backfill = valueAt(state, ["bindingStateV1", stateKey, "backfill"]);
-  const backfilling = isJsonObject(backfill) && Object.keys(backfill).length > 0;
   if (progress?.error) return progress.error;
-  return (progress ? progress.complete : !backfilling)
-    ? undefined
-    : "The connector exited before it had read every row.";
+  const complete = progress ? progress.complete : !showsWorkLeft(state, binding);
+  return complete ? undefined : "The connector exited before it had read every row.";
+}
+
+function showsWorkLeft(state: Json, { resourcePath, backfill }: ResolvedBinding): boolean {
+  const all = valueAt(state, ["bindingStateV1"]);
+  if (!isJsonObject(all)) return false;
+  const own = valueAt(all, [encodeStateKey(resourcePath, backfill)]);
+  return !isJsonObject(own) || (isJsonObject(own.backfill) && Object.keys(own.backfill).length > 0);
 }
 
 export function allowsMassDelete({ resource }: ResolvedBinding): boolean {

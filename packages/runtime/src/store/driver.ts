@@ -33,6 +33,8 @@ export interface Connection {
   query<Row = never>(sql: string, parameters?: Parameter[]): Promise<Row[]>;
   /** Each row holds `_key`, `_binding`, `_doc` and then the layout's columns. No two have the same key. */
   upsert(layout: Layout, rows: Cell[][]): Promise<void>;
+  /** Each row holds `_key` and then the layout's columns. Gives the keys under which the table has other values. */
+  differing(layout: Layout, rows: Cell[][]): Promise<string[]>;
   /** Commits all that `work` writes, or none of it. */
   write<Result>(work: () => Promise<Result>): Promise<Result>;
   /** From now until `close`, queries see one moment of the store. */
@@ -59,4 +61,12 @@ export function upsertStatement({ table, columns }: Layout, source: string): str
   const names = ["_binding", "_doc", ...columns.map(({ name }) => quote(name))];
   return `INSERT INTO ${quote(table)} (_key, ${names}) ${source}
     ON CONFLICT (_key) DO UPDATE SET ${names.map((name) => `${name} = excluded.${name}`)}`;
+}
+
+/** `source` gives rows as {@link Connection.differing} takes them. */
+export function differingStatement({ table, columns }: Layout, source: string): string {
+  const names = columns.map(({ name }) => quote(name));
+  return `WITH _weir_given (_key, ${names}) AS (${source})
+    SELECT held._key AS "key" FROM _weir_given given CROSS JOIN ${quote(table)} held WHERE held._key = given._key
+    AND (${names.map((name) => `held.${name}`)}) IS DISTINCT FROM (${names.map((name) => `given.${name}`)})`;
 }

@@ -5,6 +5,7 @@ import {
   type Connection,
   type Dialect,
   type Driver,
+  differingStatement,
   type Layout,
   type Parameter,
   upsertStatement,
@@ -72,15 +73,15 @@ class PostgresConnection implements Connection {
     }
   }
 
-  /** One statement, with an array for each column, whatever the number of rows. */
   async upsert(layout: Layout, rows: Cell[][]): Promise<void> {
-    const types = ["text", "integer", "json", ...layout.columns.map(({ kind }) => dialect.types[kind])];
-    const arrays = types.map((type, position) => {
-      const clean = type === "jsonb" ? toJsonb : type === "text" ? toText : undefined;
-      return textArray(rows, position, clean);
-    });
-    const source = `SELECT ${types.map((type, position) => `unnest($${position + 1}::text[])::${type}`)}`;
+    const { source, arrays } = asArrays(["text", "integer", "json"], layout, rows);
     await this.query(upsertStatement(layout, source), arrays);
+  }
+
+  async differing(layout: Layout, rows: Cell[][]): Promise<string[]> {
+    const { source, arrays } = asArrays(["text"], layout, rows);
+    const found = await this.query<{ key: string }>(differingStatement(layout, source), arrays);
+    return found.map(({ key }) => key);
   }
 
   async write<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -109,6 +110,17 @@ class PostgresConnection implements Connection {
   close(): Promise<void> {
     return this.client.end();
   }
+}
+
+/** Rows as an array for each column, so that one short statement carries any number of them. */
+function asArrays(leadingTypes: string[], { columns }: Layout, rows: Cell[][]) {
+  const types = [...leadingTypes, ...columns.map(({ kind }) => dialect.types[kind])];
+  return {
+    source: `SELECT ${types.map((type, position) => `unnest($${position + 1}::text[])::${type}`)}`,
+    arrays: types.map((type, position) =>
+      textArray(rows, position, type === "jsonb" ? toJsonb : type === "text" ? toText : undefined),
+    ),
+  };
 }
 
 function clientFor(connectionString: string): pg.Client {

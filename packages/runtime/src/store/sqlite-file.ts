@@ -37,6 +37,11 @@ export class SqliteFile {
     return this.#guard(() => this.#prepare(sql).all(parameters) as Row[]);
   }
 
+  /** Several times cheaper than {@link all}, but libsql adds a member of its own to the row. */
+  first<Row>(sql: string, parameters: Cell[]): Row | undefined {
+    return this.#guard(() => this.#prepare(sql).get(parameters) as Row | undefined);
+  }
+
   /** Runs a statement once for each list of parameters. */
   runEach(sql: string, rows: Cell[][]): void {
     this.#guard(() => {

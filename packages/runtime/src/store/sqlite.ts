@@ -7,6 +7,7 @@ import {
   type Connection,
   type Dialect,
   type Driver,
+  differingStatement,
   type Layout,
   type Parameter,
   upsertStatement,
@@ -100,6 +101,11 @@ class SqliteConnection implements Connection {
       this.file.runEach(sql, rows.slice(start, start + ROWS_PER_TURN));
       await yieldToEvents();
     }
+  }
+
+  async differing(layout: Layout, rows: Cell[][]): Promise<string[]> {
+    const sql = differingStatement(layout, `VALUES (?${", ?".repeat(layout.columns.length)})`);
+    return rows.flatMap((row) => this.file.first<{ key: string }>(sql, row)?.key ?? []);
   }
 
   write<Result>(work: () => Promise<Result>): Promise<Result> {

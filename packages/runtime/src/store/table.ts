@@ -4,11 +4,11 @@ import { messageOf, StoreError } from "../errors.ts";
 import { type Cell, type Column, declaredKinds, type Kind, kindOf, toCell, widen } from "./columns.ts";
 import { type Connection, quote } from "./driver.ts";
 import { sqlNames } from "./names.ts";
+import { inPages } from "./paging.ts";
 
 /** Ours, then PostgreSQL's own. */
 const RESERVED = ["_key", "_binding", "_doc", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
 const FIXED_CELLS = 3;
-const PAGE_ROWS = 500;
 
 export interface StoredRow {
   key: string;
@@ -90,12 +90,22 @@ export class Table {
   }
 
   /** Every row, in order of key. */
-  async *pages(): AsyncGenerator<StoredRow[]> {
-    for (let after: string | undefined = ""; after !== undefined; ) {
-      const rows: StoredRow[] = await this.#select(`_key > $1 ORDER BY _key LIMIT ${PAGE_ROWS}`, after);
-      if (rows.length > 0) yield rows;
-      after = rows.at(-1)?.key;
-    }
+  pages(): AsyncGenerator<StoredRow[]> {
+    return inPages((after, limit) => this.#select(`_key > $1 ORDER BY _key LIMIT ${limit}`, after));
+  }
+
+  /** The keys of those rows whose columns no longer show their document, as after an UPDATE by hand. */
+  async edited(rows: { key: string; doc: JsonObject }[]): Promise<string[]> {
+    const columns = this.#columns;
+    if (rows.length === 0 || columns.length === 0) return [];
+    const cells = rows.map(({ key, doc }) => [
+      key,
+      ...columns.map(({ field, kind }) => {
+        const value = Object.hasOwn(doc, field) ? doc[field] : null;
+        return value === null || value === undefined ? null : (toCell(kind, value) ?? null);
+      }),
+    ]);
+    return this.db.differing({ table: this.name, columns }, cells);
   }
 
   /** How many rows there are, or how many of them these bindings wrote last, which takes a scan. */

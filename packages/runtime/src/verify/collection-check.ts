@@ -1,4 +1,4 @@
-import { isMassDelete } from "@weir/protocol";
+import { isMassDelete, type JsonObject } from "@weir/protocol";
 import { type Change, parseDocument } from "../commit/transaction.ts";
 import type { CollectionReport, Faults } from "../reports.ts";
 import { heldDeletes } from "../run/completion.ts";
@@ -48,9 +48,16 @@ export class CollectionCheck {
     for await (const entries of this.#pages("first read")) {
       const present = entries.filter(({ json }) => json !== null);
       const stored = await table?.get(present.map(({ key }) => key));
-      const versions = present.map((entry) => ({ ...entry, json: stored?.get(entry.key) ?? null }));
+      const agreeing: (Entry & { doc: JsonObject })[] = [];
+      const differing: Entry[] = [];
+      for (const entry of present) {
+        const json = stored?.get(entry.key) ?? null;
+        if (json === null || differs(collection, json, entry.json)) differing.push({ ...entry, json });
+        else agreeing.push({ ...entry, json, doc: readable(json) });
+      }
+      const edited = new Set(await table?.edited(agreeing));
       this.report.sourceRows += present.length;
-      this.#suspect(versions.filter(({ json }, at) => differs(collection, json, present[at]?.json ?? null)));
+      this.#suspect([...differing, ...agreeing.filter(({ key }) => edited.has(key))]);
     }
     for await (const rows of table?.pages() ?? []) {
       this.signal?.throwIfAborted();
@@ -112,9 +119,8 @@ export class CollectionCheck {
     faults.count += 1;
     if (faults.examples.length === MAX_EXAMPLES) return;
     const key = collection.keyOf(readable(source ?? stored ?? ""));
-    faults.examples.push(
-      stored && source ? { key, fields: changedFields(collection, stored, source) } : { key },
-    );
+    const fields = stored && source ? changedFields(collection, stored, source) : [];
+    faults.examples.push(fields.length > 0 ? { key, fields } : { key });
   }
 
   #suspect(entries: Entry[]): void {

@@ -2,10 +2,9 @@ import { tmpdir } from "node:os";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { byCollection, reduceChanges, type Sink } from "../commit/transaction.ts";
 import type { CompiledCollection } from "../schema/collection.ts";
+import { inPages } from "../store/paging.ts";
 import { SqliteFile } from "../store/sqlite-file.ts";
 import type { Version } from "./compare.ts";
-
-const PAGE_ROWS = 500;
 
 /** What the source said in each of a check's four reads, what the store held, and the faults that follow. */
 export type Shelf = "poll before" | "first read" | "second read" | "poll after" | "suspects" | "repairs";
@@ -61,17 +60,11 @@ export class Scratch {
     return new Map(entries.map((entry) => [entry.key, entry]));
   }
 
-  /** The next entries in order of key. There are none only at the end. */
-  page(shelf: Shelf, collection: string, after: string): Entry[] {
-    return this.#select(shelf, collection, `key > ? ORDER BY key LIMIT ${PAGE_ROWS}`, after);
-  }
-
-  async *pages(shelf: Shelf, collection: string): AsyncGenerator<Entry[]> {
-    for (let after: string | undefined = ""; after !== undefined; await yieldToEvents()) {
-      const entries = this.page(shelf, collection, after);
-      if (entries.length > 0) yield entries;
-      after = entries.at(-1)?.key;
-    }
+  pages(shelf: Shelf, collection: string): AsyncGenerator<Entry[]> {
+    return inPages(async (after, limit) => {
+      await yieldToEvents();
+      return this.#select(shelf, collection, `key > ? ORDER BY key LIMIT ${limit}`, after);
+    });
   }
 
   close(): void {

@@ -108,6 +108,7 @@ class Verification {
 
   #withTables(checks: CollectionCheck[], work: (check: CollectionCheck, table?: Table) => Promise<void>) {
     return this.store.use(async (db) => {
+      await db.freeze();
       for (const check of checks) await work(check, await Table.find(db, check.report.collection));
     });
   }

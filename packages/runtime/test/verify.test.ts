@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { LockedError } from "../src/errors.ts";
+import { run } from "../src/run/run.ts";
+import { verify } from "../src/verify/verify.ts";
+import {
+  binding,
+  capture,
+  commit,
+  journal,
+  numbered,
+  opened,
+  report,
+  source,
+  tombstone,
+} from "./support/captures.ts";
+import { documents, type Engine, newStore, onEachEngine, sql, writerFor } from "./support/stores.ts";
+
+const none = { count: 0, examples: [] };
+
+async function captured(count: number, engine?: Engine) {
+  const [store, rows] = [await newStore(engine), source(numbered(count))];
+  const subject = capture({ source: rows.path });
+  await run([subject], store, { once: true });
+  return { store, rows, subject };
+}
+
+onEachEngine((engine) => {
+  test("missing, stale and extra rows are found and mended, and the cursors are left alone", async () => {
+    const { store, rows, subject } = await captured(1_200, engine);
+    rows.change([{ id: 5_000 }, { id: 700, name: "new" }, tombstone(999)], true);
+    await sql(store, "DELETE FROM demo_rows WHERE id = 3");
+    await sql(store, "UPDATE demo_rows SET id = -1 WHERE id = 8");
+    const state = await sql(store, "SELECT * FROM _weir_state");
+    const found = {
+      ...{ sourceRows: 1_200, storedRows: 1_199, changed: 0 },
+      missing: { count: 2, examples: [{ key: [3] }, { key: [5_000] }] },
+      stale: { count: 2, examples: [{ key: [700], fields: ["name"] }, { key: [8] }] },
+      extra: { count: 1, examples: [{ key: [999] }] },
+    };
+    expect(await verify(subject, store)).toMatchObject({
+      ok: false,
+      collections: [{ ...found, repaired: 0 }],
+    });
+    expect(await verify(subject, store, { repair: true })).toMatchObject({
+      ok: true,
+      collections: [{ ...found, repaired: 5 }],
+    });
+    expect(await verify(subject, store)).toMatchObject({ ok: true, collections: [{ storedRows: 1_200 }] });
+    expect(await sql(store, "SELECT * FROM _weir_state")).toEqual(state);
+  });
+});
+
+test("member order, _meta and another capture's rows are no faults, and cost no second read", async () => {
+  const { store, rows, subject } = await captured(0);
+  await (await writerFor(store, [binding()], "demo/other")).put({ id: 2 });
+  const { put } = await writerFor(store);
+  await put({ id: 1, a: { b: 1, c: 2 }, _meta: { op: "u" } });
+  rows.change([{ a: { c: 2, b: 1 }, id: 1, _meta: { op: "c" } }]);
+  const before = journal(subject).length;
+  expect(await verify(subject, store)).toMatchObject({ ok: true, collections: [{ storedRows: 1 }] });
+  expect(
+    journal(subject)
+      .slice(before)
+      .filter(({ open }) => open),
+  ).toHaveLength(2);
+  await expect(verify(subject, store, { repair: true })).rejects.toThrow(LockedError);
+});
+
+test("a change from before the check is a fault, and one during it is not", async () => {
+  const { store, rows, subject } = await captured(5);
+  rows.change([{ id: 0, when: "before" }]);
+  rows.change([{ id: 3, v: 1 }], true);
+  const onStep = (step: string) => {
+    if (step.endsWith("in full")) rows.change([{ id: 1, when: "during" }, tombstone(2), { id: 9 }]);
+    if (step.includes("again")) rows.change([{ id: 3, v: 2 }], true);
+  };
+  expect((await verify(subject, store, { onStep })).collections).toMatchObject([
+    { missing: none, extra: none, stale: { count: 1, examples: [{ key: [0] }] }, changed: 4 },
+  ]);
+});
+
+test("a row that a run writes during the check is no fault", async () => {
+  const { store, rows, subject } = await captured(1);
+  const { put } = await writerFor(store);
+  rows.change([{ id: 0, v: 1 }]);
+  let written: Promise<void> | undefined;
+  const onStep = (step: string) => {
+    if (step.includes("again")) written = put({ id: 0, v: 1 });
+  };
+  expect(await verify(subject, store, { onStep })).toMatchObject({ ok: true, collections: [{ changed: 1 }] });
+  await written;
+});
+
+test("a repair holds a mass delete until it is allowed", async () => {
+  const { store, rows, subject } = await captured(150);
+  rows.change([...numbered(140).map(({ id }) => tombstone(id)), { id: 500 }], true);
+  const held = await verify(subject, store, { repair: true });
+  expect(held).toMatchObject({
+    ok: false,
+    collections: [{ repaired: 1, held: expect.stringMatching(/^140 rows/) }],
+  });
+  expect(held.collections[0]?.extra.examples).toHaveLength(5);
+  const bindings = [binding({ resource: { name: "rows", allow_mass_delete: true } })];
+  await verify({ ...subject, bindings }, store, { repair: true });
+  expect(await documents(store)).toHaveLength(11);
+});
+
+test("a read that was not complete proves nothing, and repairs nothing", async () => {
+  const { store } = await captured(3);
+  const partial = capture({ opens: [[opened, commit([{ id: 0 }]), report({ phase: "backfill" })]] });
+  await expect(verify(partial, store, { repair: true })).rejects.toThrow("rows cannot be verified");
+  expect(await documents(store)).toHaveLength(3);
+});

@@ -50,7 +50,11 @@ export default defineSimulation({
       if (![...streams, "AUDITHISTORY"].includes(name)) sage.missing.add(name);
     if (!auditPermission) sage.denied.add("AUDITHISTORY");
     if (rows > 2_000) sage.quirks.timeoutAboveRows *= 100;
+    // Discovery comes first, and must find Sage open.
+    const setUpBy = clock.now() + HOUR_MS;
+    sage.quirks.maintenance = false;
     sage.onCall = () => {
+      sage.quirks.maintenance = quirks.maintenance && clock.now() > setUpBy;
       sage.staleMs = lag.stalenessMs();
       return undefined;
     };

@@ -97,7 +97,16 @@ test("seeds choose among switches, and shrinking keeps only the setting that is 
   const shrunk = await failureOf(switched);
   expect(original.scenario.switches.colour).not.toBe("plain");
   expect(shrunk.scenario.switches).toEqual({ colour: "plain", stampsEdits: false });
-  expect(shrunk.message).toContain('Switches: colour="plain", stampsEdits=false');
+  expect(shrunk.message).toContain("first setting: stampsEdits=false\n");
+});
+
+test("a failure that does not replay says so", async () => {
+  let seeds = 0;
+  const source: Simulation["source"] = (world) => {
+    const loans = [{ id: ++seeds }];
+    return { ...simulation.source(world), truth: () => ({ loans }) };
+  };
+  expect((await failureOf({ ...simulation, source })).message).toContain("This seed does not replay.");
 });
 
 test("view chooses what is compared", async () => {

@@ -1,4 +1,4 @@
-import type { Action, Step, Trigger } from "./scenario.ts";
+import type { Action, Scenario, Step, Trigger } from "./scenario.ts";
 
 const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000 };
 
@@ -39,6 +39,11 @@ export function describeAction(action: Action): string {
     default:
       return `${action.kind}${times}`;
   }
+}
+
+export function describeSwitches(switches: Scenario["switches"]): string[] {
+  const show = (value: unknown) => (typeof value === "number" ? value : JSON.stringify(value));
+  return Object.entries(switches).map(([name, value]) => `${name}=${show(value)}`);
 }
 
 export function describeStep(step: Step): string {

@@ -1,10 +1,22 @@
-import { describeMs, describeStep } from "./describe.ts";
+import type { Simulation } from "./define.ts";
+import { describeMs, describeStep, describeSwitches } from "./describe.ts";
 import type { Invariant, TraceEntry } from "./journal.ts";
 import type { Scenario } from "./scenario.ts";
 import type { Played } from "./trial.ts";
 
 const TIMELINE_ENTRIES = 30;
 const ENTRY_LENGTH = 300;
+
+const NO_REPLAY =
+  "This seed does not replay. The simulator or the connector keeps something from one seed to the next, or uses " +
+  "Date.now(), Math.random(), real timers or real I/O.";
+
+interface Finding {
+  invariant: Invariant;
+  played: Played;
+  stepsAtFirst: number;
+  replays: boolean;
+}
 
 /** A seed broke an invariant. The message is the whole report. */
 export class SimulationFailure extends Error {
@@ -15,10 +27,15 @@ export class SimulationFailure extends Error {
   readonly scenario: Scenario;
   readonly #outcome: Played["outcome"];
 
-  constructor(connector: string, invariant: Invariant, { scenario, outcome }: Played, stepsAtFirst: number) {
+  constructor(simulation: Simulation, { invariant, played, stepsAtFirst, replays }: Finding) {
+    const { scenario, outcome } = played;
+    const connector = simulation.connector.name;
     const { seed, steps, switches, once, maxLatencyMs } = scenario;
     const { violation, trace } = outcome.journal;
-    const settings = Object.entries(switches).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+    const changed = Object.entries(switches).filter(
+      ([name, value]) => value !== simulation.switches?.[name]?.[0],
+    );
+    const settings = describeSwitches(Object.fromEntries(changed));
     const timeline = trace.filter(({ actor, row }) =>
       row ? row === violation?.row : actor === "step" || actor === "connector",
     );
@@ -29,13 +46,13 @@ export class SimulationFailure extends Error {
         "",
         `Scenario, shrunk from ${stepsAtFirst} steps to ${steps.length}. Times count from ${new Date(outcome.startAt).toISOString()}.`,
         `  Runs ${once ? "once per interval" : "continuously"}; requests take up to ${describeMs(maxLatencyMs)}.`,
-        ...(settings.length > 0 ? [`  Switches: ${settings.join(", ")}`] : []),
+        ...(settings.length > 0 ? [`  Switches not at their first setting: ${settings.join(", ")}`] : []),
         ...steps.map((step) => `${stamp(step.atMs)}  ${describeStep(step)}`),
         "",
         violation?.row ? `Timeline of ${violation.row}:` : "Timeline:",
         ...abridged(timeline).map((entry) => describeEntry(entry, outcome.startAt).slice(0, ENTRY_LENGTH)),
         "",
-        `Replay: npm run simulate -- --seed ${seed} --runs 1 --trace ${connector}`,
+        replays ? `Replay: npm run simulate -- --seed ${seed} --runs 1 --trace ${connector}` : NO_REPLAY,
       ].join("\n"),
     );
     this.seed = seed;

@@ -4,7 +4,7 @@ import { Stage } from "./stage.ts";
 import { type Played, runTrial } from "./trial.ts";
 
 /** A count and not a time, so that a seed always shrinks to the same scenario. */
-const MAX_TRIALS = 150;
+const MAX_TRIALS = 200;
 
 /** Finds a simpler scenario that breaks the same invariant. */
 export async function shrink(simulation: Simulation, original: Played): Promise<Played> {
@@ -25,15 +25,22 @@ export async function shrink(simulation: Simulation, original: Played): Promise<
       await attempt({ steps: steps.filter((_, index) => index < end - length || index >= end) });
     }
   };
+  /** By halves, since few of a long list of switches are ever to blame. */
+  const resetSwitches = async (plainest: [string, unknown][]): Promise<void> => {
+    const { switches } = best.scenario;
+    const changed = plainest.filter(([name, value]) => switches[name] !== value);
+    if (changed.length === 0) return;
+    const reset = await attempt({ switches: { ...switches, ...Object.fromEntries(changed) } });
+    if (reset || changed.length === 1) return;
+    await resetSwitches(changed.slice(0, changed.length >> 1));
+    await resetSwitches(changed.slice(changed.length >> 1));
+  };
 
   await attempt({ steps: best.scenario.steps.filter((step) => original.outcome.performed.includes(step)) });
   await attempt({ steps: best.scenario.steps.filter((step) => step.kind === "mutate") });
   for (let length = best.scenario.steps.length >> 1; length >= 1; length >>= 1) await dropRuns(length);
   if (best.scenario.once) await attempt({ once: false });
-  for (const [name, [plainest]] of Object.entries(simulation.switches ?? {})) {
-    const { switches } = best.scenario;
-    if (switches[name] !== plainest) await attempt({ switches: { ...switches, [name]: plainest } });
-  }
+  await resetSwitches(Object.entries(simulation.switches ?? {}).map(([name, [first]]) => [name, first]));
   for (const index of best.scenario.steps.keys()) {
     for (const simplify of SIMPLIFICATIONS) {
       for (let simplified = true; simplified; ) {

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { Random } from "../random.ts";
 import type { Simulation } from "./define.ts";
+import { describeSwitches } from "./describe.ts";
 import { SimulationFailure } from "./report.ts";
 import { planSteps, type Scenario } from "./scenario.ts";
 import { shrink } from "./shrink.ts";
@@ -14,7 +16,7 @@ export interface SimulateOptions {
   seed?: number;
   /** How many consecutive seeds to run. Default: 40. */
   runs?: number;
-  /** Default: true. Shrinking replays a failure up to 150 times. */
+  /** Default: true. Shrinking replays a failure up to 200 times. */
   shrink?: boolean;
   /** Called after each seed that passes. */
   onProgress?(soFar: SimulationSummary): void;
@@ -50,9 +52,12 @@ export async function simulate(
     });
     const { violation } = played.outcome.journal;
     if (violation) {
-      const shrunk = options.shrink === false ? played : await shrink(simulation, played);
-      const { name } = simulation.connector;
-      throw new SimulationFailure(name, violation.invariant, shrunk, played.scenario.steps.length);
+      const again = await playSeed(simulation, seed);
+      const replays = isDeepStrictEqual(again.outcome.journal.trace, played.outcome.journal.trace);
+      throw new SimulationFailure(simulation, {
+        ...{ invariant: violation.invariant, stepsAtFirst: played.scenario.steps.length, replays },
+        played: replays && options.shrink !== false ? await shrink(simulation, played) : played,
+      });
     }
     addTo(summary, played);
     options.onProgress?.(summary);
@@ -89,6 +94,5 @@ function addTo(summary: SimulationSummary, { scenario, outcome }: Played): void 
     if (step.kind === "mutate" && step.delayMs > 0) count(summary.steps, "late write");
     if (step.on === "checkpoint") count(summary.steps, "kill before a checkpoint");
   }
-  for (const [name, value] of Object.entries(scenario.switches))
-    count(summary.switches, `${name}=${JSON.stringify(value)}`);
+  for (const setting of describeSwitches(scenario.switches)) count(summary.switches, setting);
 }

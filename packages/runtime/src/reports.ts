@@ -99,6 +99,8 @@ export interface CollectionReport {
   missing: Faults;
   stale: Faults;
   extra: Faults;
+  /** How many of those faults the next poll would mend by itself. */
+  behind: number;
   /** Rows that differ because they changed during the check. They are not faults. */
   changed: number;
   repaired: number;

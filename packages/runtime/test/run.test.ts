@@ -210,12 +210,13 @@ describe("a raised backfill", () => {
     const early = [
       opened,
       commit([{ id: 0, v: 2 }]),
-      report({ complete: true, checkpoints: 2 }),
+      report({ phase: "backfill" }),
+      report({ complete: true, checkpoints: 2, calls: 1 }),
       { hang: true as const },
     ];
     const { stop } = supervise([capture({ opens: [early] }, { bindings })], store);
     await eventually(async () =>
-      expect(await store.status()).toMatchObject([{ bindings: [{ phase: "idle" }] }]),
+      expect(await store.status()).toMatchObject([{ bindings: [{ phase: "backfill", calls: 1 }] }]),
     );
     await eventually(async () => expect(await documents(store)).toContainEqual({ id: 0, v: 2 }));
     await stop();

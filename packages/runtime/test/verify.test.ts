@@ -32,7 +32,7 @@ onEachEngine((engine) => {
     await sql(store, "UPDATE demo_rows SET id = -1 WHERE id = 8");
     const state = await sql(store, "SELECT * FROM _weir_state");
     const found = {
-      ...{ sourceRows: 1_200, storedRows: 1_199, changed: 0 },
+      ...{ sourceRows: 1_200, storedRows: 1_199, behind: 0, changed: 0 },
       missing: { count: 2, examples: [{ key: [3] }, { key: [5_000] }] },
       stale: { count: 2, examples: [{ key: [700], fields: ["name"] }, { key: [8] }] },
       extra: { count: 1, examples: [{ key: [999] }] },
@@ -75,7 +75,7 @@ test("a change from before the check is a fault, and one during it is not", asyn
     if (step.includes("again")) rows.change([{ id: 3, v: 2 }], true);
   };
   expect((await verify(subject, store, { onStep })).collections).toMatchObject([
-    { missing: none, extra: none, stale: { count: 1, examples: [{ key: [0] }] }, changed: 4 },
+    { missing: none, extra: none, stale: { count: 1, examples: [{ key: [0] }] }, behind: 1, changed: 4 },
   ]);
 });
 

@@ -48,7 +48,8 @@ export class BindingTracker {
   report(progress: BindingProgress): void {
     const previous = this.progress;
     this.progress = progress;
-    this.#phase = progress.phase;
+    // It is not idle until its documents are in the store.
+    if (progress.phase !== "idle") this.#phase = progress.phase;
     this.#calls = (this.#calls ?? 0) + progress.calls - (previous?.calls ?? 0);
     this.setError(progress.error);
     if (progress.complete && !(previous?.complete && previous.caughtUpAt === progress.caughtUpAt)) {
@@ -73,13 +74,14 @@ export class BindingTracker {
     this.#counts.deletes += deletes;
   }
 
-  /** Acts on the claims that the `committed` checkpoints have made true. Says whether there were any. */
+  /** Acts on the claims that the `committed` checkpoints have made true. Says whether anything changed. */
   async settle(writer: Writer, committed: number): Promise<boolean> {
     this.#tableFull = writer.isTableFull(this.index);
-    const claim = this.#claims
-      .splice(0, this.#claims.findLastIndex((each) => each.checkpoints <= committed) + 1)
-      .at(-1);
-    if (!claim) return false;
+    const before = this.#phase;
+    if (this.progress?.phase === "idle" && this.progress.checkpoints <= committed) this.#phase = "idle";
+    const due = this.#claims.findLastIndex(({ checkpoints }) => checkpoints <= committed) + 1;
+    const claim = this.#claims.splice(0, due).at(-1);
+    if (!claim) return this.#phase !== before;
     if (!this.#pruneTried) {
       const { pruned, held } = await writer.prune(this.index, allowsMassDelete(this.binding));
       this.#counts.pruned += pruned;

@@ -34,7 +34,7 @@ export class CollectionCheck {
     const none = (): Faults => ({ count: 0, examples: [] });
     this.report = {
       ...{ collection: this.#name, sourceRows: 0, storedRows: 0 },
-      ...{ missing: none(), stale: none(), extra: none(), changed: 0, repaired: 0 },
+      ...{ missing: none(), stale: none(), extra: none(), behind: 0, changed: 0, repaired: 0 },
     };
   }
 
@@ -86,6 +86,7 @@ export class CollectionCheck {
         if (changed) this.report.changed += 1;
         else {
           this.#count(stored, source.json);
+          if (before.has(key) && !differs(collection, atStart.json, source.json)) this.report.behind += 1;
           repairs.push(source);
         }
       }

@@ -1,12 +1,16 @@
 import type { ConnectorContext, PollTiming } from "@weir/sdk";
 import type { Config } from "./config.ts";
 
-/** Until this many polls have shown what they cost, each is mostly assumed to be idle. */
-const ASSUMED_POLLS = 20;
+/** The cost of a poll is averaged over about this many, so that one large read does not stop polling for hours. */
+const POLLS_AVERAGED = 8;
 /** Kept back, since a poll that has begun is not stopped. */
 const POLLS_IN_RESERVE = 2;
 
-type Counter = "calls" | "polling_calls" | "polls";
+interface Pace {
+  /** How many times longer than its interval the wait for the next poll is. */
+  stretch: number;
+  callsPerMs: number;
+}
 
 /**
  * Counts a calendar month's calls, across restarts, and stretches polling evenly to keep them within the budget.
@@ -14,7 +18,7 @@ type Counter = "calls" | "polling_calls" | "polls";
  */
 export class Budget {
   /** Bindings that poll together must get one answer, or they could no longer share the audit query. */
-  #planned: { previous: number; stretch: number } | undefined;
+  #plan: (Pace & { previous: number }) | undefined;
 
   constructor(
     private readonly context: Pick<
@@ -24,65 +28,69 @@ export class Budget {
   ) {}
 
   count(backfill: boolean): void {
-    this.#add("calls");
-    if (!backfill) this.#add("polling_calls");
+    const { memo } = this.context;
+    memo.set("calls", this.#calls + 1);
+    memo.set("month", this.#month);
+    if (!backfill) memo.set("calls_per_poll", this.#callsPerPoll + this.#weight);
     this.#report();
   }
 
   nextPoll = ({ previous, intervalMs, resuming }: PollTiming): number => {
-    if (this.#planned?.previous !== previous) this.#planned = { previous, stretch: this.#forecast().stretch };
-    const { stretch } = this.#planned;
-    if (!resuming) this.#add("polls");
+    if (this.#plan?.previous !== previous) this.#plan = { previous, ...this.#pace() };
+    const { stretch } = this.#plan;
     this.#report();
+    if (!resuming) this.context.memo.set("calls_per_poll", this.#callsPerPoll * (1 - this.#weight));
     if (stretch === 1) return resuming ? previous : previous + intervalMs;
     const renewal = Math.max(monthOf(previous).end, previous + intervalMs);
     return Math.min(previous + Math.ceil((intervalMs * stretch) / 1000) * 1000, renewal);
   };
 
-  #forecast(): { stretch: number; projected: number } {
+  #pace(): Pace {
     const { config, bound, clock } = this.context;
     const budget = config.advanced.monthly_query_budget;
     const { start, end } = monthOf(clock.now());
-    const leftMs = end - clock.now();
-    const calls = this.#get("calls");
-    // An idle poll makes one call for each binding, and one for the audit log.
-    const callsPerBinding =
-      (this.#get("polling_calls") + ASSUMED_POLLS * (bound.length + 1)) /
-      (this.#get("polls") + ASSUMED_POLLS * bound.length);
-    const wantedPerMs = bound.reduce((sum, { intervalMs }) => sum + callsPerBinding / intervalMs, 0);
-    const spare = Math.max(budget - calls - POLLS_IN_RESERVE * callsPerBinding * bound.length, 0);
-    const allowedPerMs = budget === 0 ? wantedPerMs : Math.min(spare / leftMs, budget / (end - start));
-    const stretch = Math.max(wantedPerMs / allowedPerMs, 1);
-    return { stretch, projected: calls + (wantedPerMs / stretch) * leftMs };
+    const wantedPerMs = bound.reduce((sum, { intervalMs }) => sum + this.#callsPerPoll / intervalMs, 0);
+    const spare = Math.max(budget - this.#calls - POLLS_IN_RESERVE * this.#callsPerPoll * bound.length, 0);
+    const allowedPerMs = Math.min(spare / (end - clock.now()), budget / (end - start));
+    const callsPerMs = budget === 0 ? wantedPerMs : Math.min(wantedPerMs, allowedPerMs);
+    return { stretch: wantedPerMs / callsPerMs, callsPerMs };
   }
 
   #report(): void {
-    if (this.context.bound.length === 0) return;
-    const budget = this.context.config.advanced.monthly_query_budget;
-    const { stretch, projected } = this.#forecast();
-    const limit = `the budget of ${grouped(budget)} (advanced.monthly_query_budget)`;
+    if (!this.#plan) return;
+    const { config, clock, remark } = this.context;
+    const { stretch, callsPerMs } = this.#plan;
+    const budget = config.advanced.monthly_query_budget;
+    const unchecked = this.#calls + callsPerMs * (monthOf(clock.now()).end - clock.now());
+    const projected = budget === 0 ? unchecked : Math.max(Math.min(unchecked, budget), this.#calls);
     const projection = `About ${grouped(roughly(projected))} Sage calls are projected this month`;
-    let text = budget === 0 ? `${projection}.` : `${projection}, within ${limit}.`;
-    if (stretch > 1)
+    const limit = `the budget of ${grouped(budget)} (advanced.monthly_query_budget)`;
+    let text = `${projection}, within ${limit}.`;
+    if (budget === 0) text = `${projection}.`;
+    else if (callsPerMs === 0 || this.#calls >= budget)
+      text = `${projection}. Polling waits for next month, because ${limit} is spent.`;
+    else if (stretch > 1)
       text = `${projection}. Polling is stretched to ${roughly(stretch)} times its interval to fit ${limit}.`;
-    if (stretch === Number.POSITIVE_INFINITY)
-      text = `Polling waits for next month, because ${limit} is spent.`;
-    this.context.remark("budget", text);
+    remark("budget", text);
   }
 
-  #get(counter: Counter): number {
+  get #calls(): number {
     const { memo } = this.context;
-    const value = memo.get(counter);
-    return memo.get("month") === this.#month && typeof value === "number" ? value : 0;
+    return (memo.get("month") === this.#month && Number(memo.get("calls"))) || 0;
   }
 
-  #add(counter: Counter): void {
-    const { memo } = this.context;
-    if (memo.get("month") !== this.#month) {
-      for (const each of ["calls", "polling_calls", "polls"]) memo.set(each, 0);
-      memo.set("month", this.#month);
-    }
-    memo.set(counter, this.#get(counter) + 1);
+  /** A moving average for one binding. An idle poll makes one call, and has a share in the audit query. */
+  get #callsPerPoll(): number {
+    return Number(this.context.memo.get("calls_per_poll")) || 1 + 1 / this.#bindings;
+  }
+
+  /** How much of that average is the latest poll of one binding. */
+  get #weight(): number {
+    return 1 / (POLLS_AVERAGED * this.#bindings);
+  }
+
+  get #bindings(): number {
+    return Math.max(this.context.bound.length, 1);
   }
 
   get #month(): string {

@@ -16,6 +16,7 @@ import { element, elements, escapeText, type Xml } from "./xml.ts";
 const MAX_SESSIONS = 4;
 
 export interface CallOptions {
+  /** Drops a request that has not been sent. One that has keeps its place, since Sage would go on working on it. */
   signal?: AbortSignal;
   /** Counted against the budget, but not as part of the cost of polling. */
   backfill?: boolean;
@@ -120,6 +121,7 @@ export class Gateway {
     const body = () => {
       // Repeating a wrong password locks the account.
       if (this.#fatal) throw this.#fatal;
+      options.signal?.throwIfAborted();
       const request = element(
         "request",
         element("control", ...elements({ senderid, password, ...settings })),
@@ -133,7 +135,7 @@ export class Gateway {
       return `<?xml version="1.0" encoding="UTF-8"?>${request.markup}`;
     };
     const retryIf = ({ kind }: TransientError) => !options.shrinks || kind !== "timeout";
-    return this.#client.request(target, { body, retryIf, signal: options.signal }, read);
+    return this.#client.request(target, { body, retryIf }, read);
   }
 
   #read({ text }: HttpResponse, { shrinks }: CallOptions): Answer {

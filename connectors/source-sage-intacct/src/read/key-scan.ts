@@ -32,7 +32,8 @@ export function keyScan({ company, spec, records }: Source): KeyScan<Doc, Doc> {
     },
     async confirm(absent, { signal, clock }) {
       const gone = await records.gone(keysOf(absent), signal);
-      for (const key of gone) company.activity(spec.name).note(`${key} deleted`);
+      // Their lines have gone too.
+      for (const key of spec.parent ? [] : gone) company.activity(spec.name).note(`${key} deleted`);
       const now = new Date(clock.now()).toISOString();
       return [...gone].map((key) => records.tombstone(key, now));
     },

@@ -8,7 +8,7 @@ export interface Tally {
   sum?: number;
 }
 
-export interface CountScanOptions<Field extends string> {
+interface CountScanOptions<Field extends string> {
   /** The key field, which holds an integer. */
   field: Field;
   /** How many keys one request can list. */
@@ -23,7 +23,7 @@ export interface CountScanOptions<Field extends string> {
  * The `list` of a key scan that compares counts over key ranges, and lists keys only where they differ. It costs
  * one request if nothing differs, and about log2(rows / pageSize) more for each place that does.
  */
-export function scanByCounts<Field extends string>(options: CountScanOptions<Field>) {
+export function scanByCounts<const Field extends string>(options: CountScanOptions<Field>) {
   const { field, pageSize } = options;
   type Page = ScanPage<never, Record<Field, number>>;
 

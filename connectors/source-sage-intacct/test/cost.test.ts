@@ -67,7 +67,7 @@ describe("the monthly budget", () => {
   test("stretches polling evenly through a month of restarts, and says so", async () => {
     const { sage, capture, clock } = setUp(["VENDOR", "ITEM"], {
       start,
-      advanced: { monthly_query_budget: 600 },
+      advanced: { monthly_query_budget: 1500 },
     });
     const weeks: number[] = [];
     const statuses: unknown[] = [];
@@ -78,11 +78,11 @@ describe("the monthly budget", () => {
       await clock.advance("PT59M");
       weeks.push(sage.usage.billed);
     }
-    expect(statuses[0]).toMatch(/stretched to \d.* times its interval to fit the budget of 600 \(advanced/);
+    expect(statuses[0]).toMatch(/stretched to \d.* times its interval to fit the budget of 1,500 \(advanced/);
     const total = weeks.reduce((sum, each) => sum + each);
-    expect(total).toBeLessThanOrEqual(600);
-    expect(total).toBeGreaterThan(500);
-    expect(Math.max(...weeks) / Math.min(...weeks)).toBeLessThan(1.4);
+    expect(total).toBeLessThanOrEqual(1500);
+    expect(total).toBeGreaterThan(1350);
+    expect(Math.max(...weeks) / Math.min(...weeks)).toBeLessThan(1.25);
   }, 120_000);
 
   test("is not dodged by restarting", async () => {

@@ -33,12 +33,12 @@ function readArguments() {
   };
   const known = findSimulations();
   const names = positionals.length > 0 ? positionals : [...known.keys()];
-  const files = names.map((name) => {
+  const targets = names.map((name) => {
     const path = known.get(name) ?? (/\.[jt]s$/.test(name) && existsSync(name) ? name : undefined);
-    if (path) return path;
+    if (path) return { name, path };
     throw new Error(`There is no simulation for "${name}". Choose from ${[...known.keys()].join(", ")}.`);
   });
-  return { seed: wholeNumber("seed", 0), runs: wholeNumber("runs", 1), trace: values.trace, files };
+  return { seed: wholeNumber("seed", 0), runs: wholeNumber("runs", 1), trace: values.trace, targets };
 }
 
 function describe({ runs, requests, virtualMs, steps, switches }: SimulationSummary, elapsedMs: number) {
@@ -56,10 +56,10 @@ function describe({ runs, requests, virtualMs, steps, switches }: SimulationSumm
 }
 
 async function passes(
-  file: string,
+  { name: target, path }: { name: string; path: string },
   { seed, runs, trace }: ReturnType<typeof readArguments>,
 ): Promise<boolean> {
-  const { default: simulation } = await import(pathToFileURL(file).href);
+  const { default: simulation } = await import(pathToFileURL(path).href);
   const { name } = simulation.connector;
   const started = performance.now();
   const onProgress = ({ runs: done }: SimulationSummary) => {
@@ -71,7 +71,9 @@ async function passes(
     return true;
   } catch (error) {
     if (!(error instanceof SimulationFailure)) throw error;
-    console.log([...(trace ? [...error.trace(), ""] : []), error.message, ""].join("\n"));
+    if (trace) console.log(`${error.trace().join("\n")}\n`);
+    console.log(error.message);
+    console.log(`In full: npm run simulate -- --seed ${error.seed} --runs 1 --trace ${target}\n`);
     return false;
   }
 }
@@ -83,4 +85,4 @@ try {
   console.error(`${error instanceof Error ? error.message : error}\n${USAGE}`);
   process.exit(2);
 }
-for (const file of options.files) if (!(await passes(file, options))) process.exitCode = 1;
+for (const target of options.targets) if (!(await passes(target, options))) process.exitCode = 1;

@@ -11,8 +11,10 @@ function run(...args: string[]) {
 }
 
 test("reports each simulation, and exits with 1 if any fails", () => {
-  const { status, stdout } = run("--seed", "1", "--runs", "2", "failing-simulation.ts", "simulation.ts");
+  const { status, stdout } = run("--runs", "2", "--trace", "failing-simulation.ts", "simulation.ts");
   expect(stdout).toContain("source-library failed on seed 1.");
+  expect(stdout).toContain("npm run simulate -- --seed 1 --runs 1 --trace failing-simulation.ts");
+  expect(stdout).toMatch(/ request +GET \/loans/);
   expect(stdout).toContain("source-library: 2 seeds passed");
   expect(status).toBe(1);
 });

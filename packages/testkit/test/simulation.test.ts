@@ -68,7 +68,7 @@ test("a failure gives its seed, a shrunk scenario and the row's timeline, and re
   expect(scenario).toMatch(/^Scenario, shrunk from \d\d steps to [1-3]\./);
   expect(timeline).toMatch(/^Timeline of replies \d+:.* source +\{"edits".* is killed.* goes quiet$/s);
   expect(timeline?.split("\n").length).toBeLessThan(15);
-  expect(command).toBe(`Replay: npm run simulate -- --seed ${failure.seed} --runs 1 --trace source-forum`);
+  expect(command).toBe(`Replay: simulate(simulation, { seed: ${failure.seed}, runs: 1 })`);
 
   const replay = await failureOf(faulty, { seed: failure.seed, runs: 1 });
   expect(replay.message).toBe(failure.message);

@@ -52,7 +52,7 @@ export class SimulationFailure extends Error {
         violation?.row ? `Timeline of ${violation.row}:` : "Timeline:",
         ...abridged(timeline).map((entry) => describeEntry(entry, outcome.startAt).slice(0, ENTRY_LENGTH)),
         "",
-        replays ? `Replay: npm run simulate -- --seed ${seed} --runs 1 --trace ${connector}` : NO_REPLAY,
+        replays ? `Replay: simulate(simulation, { seed: ${seed}, runs: 1 })` : NO_REPLAY,
       ].join("\n"),
     );
     this.seed = seed;

@@ -3,7 +3,7 @@ import * as z from "zod";
 export const LOG_LEVELS = ["trace", "debug", "info", "warn", "error"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
-/** One line of a connector's stderr. */
+/** One line of a connector's stderr. A last error with `fields.fatal` says that a restart could only do harm. */
 export interface LogRecord {
   ts?: string;
   level: LogLevel;

@@ -147,6 +147,15 @@ test.each([
   await expect(capture(rows({ fetchChanges: quiet }), { bindings }).validate()).rejects.toThrow(message);
 });
 
+test("validate says once what is wrong with many bindings", async () => {
+  const down = ["a", "b", "c"].map((name) =>
+    lazyResource({ name, load: () => Promise.reject(new Error("HTTP 503.")) }),
+  );
+  await expect(capture(down, { bindings: ["a", "b", "c"] }).validate()).rejects.toThrow(
+    /^a and 2 more: HTTP 503\.$/,
+  );
+});
+
 test("validate passes a stream whose permission was lost, but not wrong credentials", async () => {
   const bindings = [{ name: "other", key: ["/id"] }];
   expect(await capture(failing(new UnavailableError("No.")), { bindings }).validate()).toHaveLength(1);

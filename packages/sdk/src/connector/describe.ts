@@ -55,19 +55,31 @@ export async function validate(service: Service, capture: CaptureRequest): Promi
   const bindings = bind(bound, await listResources(service, { config, purpose: "validate", bound }));
   const problems = await Promise.all(
     bindings.map(async ({ name, source, problem, collectionKey }) => {
-      if (!source) return [problem];
+      if (!source) return [{ name, problem: String(problem) }];
       try {
         planFor(await loadResource(source), collectionKey);
         return [];
       } catch (error) {
         if (error instanceof FatalError) throw error;
-        if (!(error instanceof UnavailableError)) return [`${name}: ${messageOf(error)}`];
+        if (!(error instanceof UnavailableError)) return [{ name, problem: messageOf(error) }];
         // A runtime validates before it runs, and one lost permission must not stop the other bindings.
         service.log.warn(`${name} cannot be read. ${error.message}`, { binding: name, unavailable: true });
         return [];
       }
     }),
   );
-  if (problems.flat().length > 0) throw new Error(problems.flat().join(" "));
+  if (problems.flat().length > 0) throw new Error(summarise(problems.flat()));
   return { validated: { bindings: bindings.map(({ name }) => ({ resourcePath: [name] })) } };
+}
+
+/** When the API is down, every binding has the same problem, and once is enough to say it. */
+function summarise(problems: { name: string; problem: string }[]): string {
+  const names = new Map<string, string[]>();
+  for (const { name, problem } of problems) names.set(problem, [...(names.get(problem) ?? []), name]);
+  return [...names]
+    .map(
+      ([problem, [first, ...more]]) =>
+        `${first}${more.length > 0 ? ` and ${more.length} more` : ""}: ${problem}`,
+    )
+    .join(" ");
 }

@@ -1,5 +1,5 @@
 import { parseJson, type Request, type Response, request, stringifyJson } from "@weir/protocol";
-import { messageOf } from "../errors.ts";
+import { FatalError, messageOf } from "../errors.ts";
 import type { Host } from "../host.ts";
 import type { Service } from "./context.ts";
 import type { Connector } from "./define.ts";
@@ -24,7 +24,7 @@ export async function serve(connector: Connector, host: Host): Promise<number> {
     return 0;
   } catch (error) {
     service.log.debug("Stack trace", { stack: error instanceof Error ? error.stack : undefined });
-    service.log.error(messageOf(error));
+    service.log.error(messageOf(error), error instanceof FatalError ? { fatal: true } : {});
     return 1;
   }
 }

@@ -11,6 +11,7 @@ import { encodeBody, mergeHeaders, parseBaseUrl, resolveUrl } from "./target.ts"
 const DEFAULT_HEADERS = { accept: "application/json, */*;q=0.5", "user-agent": "weir" };
 const FIRST_BACKOFF_MS = 1_000;
 const MAX_BACKOFF_MS = 60_000;
+const WARNING_EVERY_MS = 60_000;
 const MAX_REDIRECTS = 5;
 const EXCERPT_LENGTH = 300;
 
@@ -34,6 +35,7 @@ export class Sender {
   readonly #pacer: Pacer;
   readonly #timeoutMs: number;
   readonly #maxPauseMs: number;
+  #quietUntil = 0;
 
   constructor(
     private readonly env: HttpEnvironment,
@@ -158,7 +160,10 @@ export class Sender {
       const message = `${describe(call)}${tried}: ${error.message}${this.#excerpt(response)}`;
       throw new HttpError(message, error.kind, response);
     }
-    const level = waitMs >= 10_000 ? "info" : "debug";
+    // One failure is routine. A run of them is shown now and then, or a command would seem to hang.
+    const notable = (count > 1 || waitMs >= 10_000) && clock.now() >= this.#quietUntil;
+    if (notable) this.#quietUntil = clock.now() + WARNING_EVERY_MS;
+    const level = notable ? "warn" : "debug";
     log[level](`${describe(call)} will be retried. ${error.message}`, { retryInMs: Math.round(waitMs) });
     return throttled ? 0 : waitMs;
   }

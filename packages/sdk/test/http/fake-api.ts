@@ -37,10 +37,10 @@ export async function collect(pages) {
 
 export function clientOn(transport, options) {
   const secrets = new Secrets();
-  const log = { debug() {}, info() {}, warn() {}, error() {} };
+  const log = { debug: vi.fn(), warn: vi.fn() };
   const { signal } = new AbortController();
   const http = createHttp({ transport, clock, random: () => 0.5, signal, log, secrets, onCall() {} });
-  return { secrets, api: http.client({ baseUrl: "https://api.example/v1", ...options }) };
+  return { secrets, log, api: http.client({ baseUrl: "https://api.example/v1", ...options }) };
 }
 
 /** `answer` gets each request and its number, and returns `{ status, headers, json | text | body }`. */

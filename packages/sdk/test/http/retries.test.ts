@@ -33,6 +33,12 @@ test.each(Object.keys(faults))("%s is not retried for ever", async (name) => {
   expect(requests.length).toBeLessThanOrEqual(11);
 });
 
+test("an API that is down gets one early warning, however many requests fail", async () => {
+  const { api, log } = fakeApi(faults["a reset"]);
+  await settle(Promise.allSettled([1, 2, 3].map((n) => api.get(`/${n}`))));
+  expect(log.warn.mock.calls).toEqual([[expect.stringContaining("ECONNRESET"), { retryInMs: 1500 }]]);
+});
+
 test("the wait doubles between attempts", async () => {
   const { api, requests } = fakeApi((_, n) => ({ status: n < 4 ? 503 : 200 }));
   await settle(api.get("/rows"));

@@ -1,14 +1,5 @@
 import type { Spec } from "@weir/protocol";
-import {
-  type CallOptions,
-  type Capture,
-  ConnectorError,
-  discover,
-  type Endpoint,
-  RuntimeError,
-  SetupError,
-  spec,
-} from "@weir/runtime";
+import { type CallOptions, type Capture, type Endpoint, SetupError, spec } from "@weir/runtime";
 import {
   type CaptureEntry,
   type Catalog,
@@ -20,9 +11,7 @@ import {
   resolveEndpoint,
   resolveProgram,
   shownPath,
-  streamName,
   suggest,
-  unknownStreams,
 } from "@weir/runtime/catalog";
 import { warn, writeLog } from "./display/log.ts";
 import { UsageError } from "./exit.ts";
@@ -120,40 +109,4 @@ export async function prepareCaptures(options: ConnectorOptions): Promise<Prepar
     });
   }
   return prepared;
-}
-
-/**
- * If a connector's refusal names a bound stream, asks it for its streams, and throws the line of each binding
- * that matches none. Any other refusal is left alone: repeating a wrong password could lock the account.
- */
-export async function blameUnknownStreams(prepared: Prepared, refusal: string, options: ConnectorOptions) {
-  const { entry, spec: connectorSpec, capture } = prepared;
-  const words = refusal.replace(/["'`:,.]/g, " ");
-  const named = capture.bindings.some(({ resource }) => {
-    const name = streamName(connectorSpec, resource).replace(/["'`:,.]/g, " ");
-    return ` ${words} `.includes(` ${name} `);
-  });
-  if (!named) return;
-  const offered = await discover(capture.endpoint, {
-    ...callOptions(entry.name, options),
-    onLog: undefined,
-  }).catch((error) => {
-    if (!(error instanceof RuntimeError)) throw error;
-  });
-  const problems = offered ? unknownStreams(entry, connectorSpec, offered) : [];
-  if (problems.length > 0) throw new CatalogError(problems);
-}
-
-/** Does `work`, and if the connector refuses over an unknown stream, says which line is at fault. */
-export async function explaining<Result>(
-  prepared: Prepared,
-  options: ConnectorOptions,
-  work: () => Promise<Result>,
-) {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof ConnectorError) await blameUnknownStreams(prepared, error.message, options);
-    throw error;
-  }
 }

@@ -88,7 +88,8 @@ test("log lines tell of long reads and of catching up, but not of polls that fin
   expect(written).toBe(`2030-01-01T00:00:11Z info  library/source: loans: backfill, 500 rows of about 900
 2030-01-01T00:00:13Z info  library/source: loans: caught up, 900 rows
 2030-01-01T00:02:14Z info  library/source: loans: caught up, 900 rows, 2 deleted
-2030-01-01T00:02:14Z error library/source: It broke. Starting again in 4s.
+2030-01-01T00:02:14Z error library/source: It broke.
+2030-01-01T00:02:14Z warn  library/source: Starting again in 4s.
 `);
 });
 

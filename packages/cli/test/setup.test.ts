@@ -154,3 +154,19 @@ test("a sandbox replaces a config template, unless it has served a real account"
     expect(read("source-library.config.yaml").includes("LIBRARY_TOKEN")).toBe(Boolean(token));
   }
 });
+
+test.each([["check"], ["run", "--once"]])(
+  "%s also points at a misspelt stream that the connector takes for a forbidden one",
+  async (...command) => {
+    const { weir, edit } = libraryProject({ denied: "hodls" });
+    edit("flow.yaml", "name: holds", "name: hodls");
+    const { code, stdout, stderr } = await weir(...command);
+    expect(code).toBe(1);
+    expect(stdout + stderr).toMatch(/flow.yaml:6: .* Did you mean "holds"\?/);
+  },
+);
+
+test("a folder given as a config is refused with no stack", async () => {
+  const { code, stderr } = await emptyProject().weir("sandbox", "source-library", "--config", ".");
+  expect({ code, lines: stderr.trim().split("\n").length }).toEqual({ code: 2, lines: 1 });
+});

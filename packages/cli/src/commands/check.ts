@@ -1,9 +1,11 @@
 import { check } from "@weir/runtime";
-import { callOptions, explaining, prepareCaptures } from "../captures.ts";
+import { formatProblem } from "@weir/runtime/catalog";
+import { callOptions, prepareCaptures } from "../captures.ts";
 import { printJson, stdout } from "../display/output.ts";
 import { count, plural, printable } from "../display/text.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import type { ConnectorOptions } from "../options.ts";
+import { explaining, findUnknownStreams } from "../unknown-streams.ts";
 
 export async function checkCommand(options: ConnectorOptions): Promise<ExitCode> {
   const captures = [];
@@ -13,7 +15,12 @@ export async function checkCommand(options: ConnectorOptions): Promise<ExitCode>
       check(prepared.capture, callOptions(name, options)),
     );
     const refused = bindings.filter(({ unavailable }) => unavailable !== undefined);
-    captures.push({ capture: name, ok: refused.length === 0, bindings });
+    const problems = await findUnknownStreams(
+      prepared,
+      refused.map(({ unavailable }) => unavailable).join(" "),
+      options,
+    );
+    captures.push({ capture: name, ok: refused.length === 0, bindings, problems });
     if (options.json) continue;
     const verdict =
       refused.length === 0
@@ -22,6 +29,7 @@ export async function checkCommand(options: ConnectorOptions): Promise<ExitCode>
     stdout.line(`${stdout.paint("bold", name)}: ${verdict}`);
     for (const { unavailable = "" } of refused)
       stdout.line(`  ${stdout.paint("red", printable(unavailable))}`);
+    for (const problem of problems) stdout.line(`  ${printable(formatProblem(problem))}`);
   }
   const ok = captures.every((capture) => capture.ok);
   if (options.json) printJson({ ok, captures });

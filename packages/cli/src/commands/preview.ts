@@ -1,8 +1,9 @@
 import { preview } from "@weir/runtime";
-import { callOptions, chooseByName, explaining, prepareCaptures } from "../captures.ts";
+import { callOptions, chooseByName, prepareCaptures } from "../captures.ts";
 import { stdout } from "../display/output.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import type { ConnectorOptions } from "../options.ts";
+import { explaining } from "../unknown-streams.ts";
 
 export async function previewCommand(
   wanted: string[],

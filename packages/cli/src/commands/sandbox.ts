@@ -1,6 +1,6 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { isJsonObject, type JsonObject, parseJson } from "@weir/protocol";
@@ -60,6 +60,7 @@ async function isUnusedTemplate(
   connector: string,
   { source }: CatalogOptions,
 ): Promise<boolean> {
+  if (!statSync(path).isFile()) return false;
   if (readOrStartCatalog(source).captures.some(({ bindings }) => bindings.length > 0)) return false;
   const { name, command } = findConnector([connector], process.cwd());
   const { configSchema } = await spec({ command: runnable(command), config: {} }, { signal: interrupt });

@@ -1,14 +1,19 @@
 import { stringifyJson } from "@weir/protocol";
 import { type CollectionReport, type VerifyReport, verify } from "@weir/runtime";
-import { callOptions, explaining, prepareCaptures } from "../captures.ts";
+import { callOptions, prepareCaptures } from "../captures.ts";
 import { printJson, stderr, stdout } from "../display/output.ts";
 import { type Cell, table } from "../display/table.ts";
 import { count, plural, printable } from "../display/text.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import type { ConnectorOptions, StoreOptions } from "../options.ts";
 import { withStore } from "../store.ts";
+import { explaining } from "../unknown-streams.ts";
 
 const KINDS = ["missing", "stale", "extra"] as const;
+
+const sum = <Item>(items: readonly Item[], of: (item: Item) => number) =>
+  items.reduce((total, item) => total + of(item), 0);
+const faultsIn = (report: CollectionReport) => sum(KINDS, (kind) => report[kind].count);
 
 export async function verifyCommand(
   options: ConnectorOptions & StoreOptions & { repair?: boolean },
@@ -33,48 +38,41 @@ export async function verifyCommand(
   });
 }
 
-function describe({ capture, ok, collections }: VerifyReport): string[] {
+function describe(report: VerifyReport): string[] {
+  const { capture, collections } = report;
   const fault = (value: number): Cell => (value > 0 ? { text: count(value), style: "red", right: true } : 0);
-  const differing = collections.filter(
-    (each) => each.changed > 0 || KINDS.some((kind) => each[kind].count > 0),
+  const rows = collections
+    .filter((each) => each.changed + faultsIn(each) > 0)
+    .map((each) => [
+      ...[each.collection, each.sourceRows, each.storedRows],
+      ...KINDS.map((kind) => fault(each[kind].count)),
+      ...[each.changed || undefined, each.repaired || undefined],
+    ]);
+  const heading = ["COLLECTION", "SOURCE", "COPY", "MISSING", "STALE", "EXTRA", "CHANGING", "REPAIRED"];
+  const compared = plural(
+    sum(collections, (each) => each.sourceRows),
+    "row",
   );
-  const rows = differing.map((each) => [
-    each.collection,
-    each.sourceRows,
-    each.storedRows,
-    ...KINDS.map((kind) => fault(each[kind].count)),
-    each.changed || undefined,
-    each.repaired || undefined,
-  ]);
-  const sum = (of: (report: CollectionReport) => number) =>
-    collections.reduce((total, each) => total + of(each), 0);
-  const faults = sum((each) => each.missing.count + each.stale.count + each.extra.count);
-  const repaired = sum((each) => each.repaired);
-  const changed = sum((each) => each.changed);
-  const aside = changed > 0 ? `, apart from ${plural(changed, "row")} that changed during the check` : "";
-  const held = collections.some((each) => each.held);
-  const verdict = ok
-    ? stdout.paint(
-        "green",
-        `${repaired > 0 ? `Repaired ${plural(repaired, "row")}. ` : ""}The copy equals the source${aside}.`,
-      )
-    : stdout.paint(
-        "red",
-        `The copy differs in ${plural(faults - repaired, "row")}.${held ? "" : ' Mend it with "weir verify --repair".'}`,
-      );
   return [
-    `${stdout.paint("bold", capture)}: compared ${plural(
-      sum((each) => each.sourceRows),
-      "row",
-    )} in ${plural(collections.length, "collection")}`,
-    ...table(
-      stdout,
-      ["COLLECTION", "SOURCE", "COPY", "MISSING", "STALE", "EXTRA", "CHANGING", "REPAIRED"],
-      rows,
-    ),
+    `${stdout.paint("bold", capture)}: compared ${compared} in ${plural(collections.length, "collection")}`,
+    ...table(stdout, heading, rows),
     ...collections.flatMap(examples).map((line) => `  ${printable(line)}`),
-    verdict,
+    stdout.paint(report.ok ? "green" : "red", verdict(report)),
   ];
+}
+
+function verdict({ ok, collections }: VerifyReport): string {
+  const repaired = sum(collections, (each) => each.repaired);
+  const changed = sum(collections, (each) => each.changed);
+  const behind = sum(collections, (each) => each.behind);
+  const remaining = sum(collections, faultsIn) - repaired;
+  const repair = repaired > 0 ? `Repaired ${plural(repaired, "row")}. ` : "";
+  const aside = changed > 0 ? `, apart from ${plural(changed, "row")} that changed during the check` : "";
+  if (ok) return `${repair}The copy equals the source${aside}.`;
+  const differs = `${repair}The copy differs in ${plural(remaining, "row")}.`;
+  if (collections.some((each) => each.held)) return differs;
+  if (behind === remaining) return `${differs} It is only behind: the next poll of "weir run" will mend it.`;
+  return `${differs}${behind > 0 ? ` The next poll will mend ${count(behind)}.` : ""} "weir verify --repair" mends all.`;
 }
 
 function examples(report: CollectionReport): string[] {

@@ -2,7 +2,7 @@ import type { RunEvent } from "@weir/runtime";
 import { createLogUpdate } from "log-update";
 import { interrupt } from "../interrupt.ts";
 import { writeLog } from "./log.ts";
-import { logsOf } from "./log-view.ts";
+import { Narrator } from "./narrator.ts";
 import { stderr } from "./output.ts";
 import { Meter, progressTable } from "./progress.ts";
 import { duration, plural } from "./text.ts";
@@ -24,6 +24,7 @@ export class LiveView {
   // The cursor stays visible, because a process that is killed could not bring it back.
   readonly #draw = createLogUpdate(process.stderr, { showCursor: true });
   readonly #timer = setInterval(() => this.#render(), FRAME_MS);
+  readonly #narrator = new Narrator();
   readonly #startedAt = Date.now();
   readonly #captures = new Map<string, { meters: Map<string, Meter>; restartAt?: number }>();
 
@@ -41,7 +42,7 @@ export class LiveView {
       return;
     }
     if (event.type === "exited") capture.restartAt = Date.now() + (event.restartInMs ?? 0);
-    for (const log of logsOf(event)) {
+    for (const log of this.#narrator.logsOf(event)) {
       if (!this.options.verbose && log.level !== "warn" && log.level !== "error") continue;
       this.#draw.clear();
       writeLog(event.capture, log, this.options);

@@ -1,13 +1,15 @@
 import type { LogRecord } from "@weir/protocol";
 import type { BindingActivity, RunEvent } from "@weir/runtime";
 import { writeLog } from "./log.ts";
+import { Narrator } from "./narrator.ts";
 import { phaseCell } from "./phase.ts";
-import { count, duration, plural } from "./text.ts";
+import { count, plural } from "./text.ts";
 
 const BUSY_REPORT_MS = 10_000;
 
 /** Shows a run as log lines: one when a binding has caught up on something, and a few during a long read. */
 export class LogView {
+  readonly #narrator = new Narrator();
   readonly #reported = new Map<string, { rows: number; at: number; settled: boolean }>();
 
   constructor(private readonly options: { json?: boolean; verbose?: boolean }) {}
@@ -16,7 +18,7 @@ export class LogView {
     const logs =
       event.type === "progress"
         ? event.bindings.flatMap((each) => this.#progress(event.capture, each))
-        : logsOf(event);
+        : this.#narrator.logsOf(event);
     for (const log of logs) {
       // The connector's own reports run ahead of the commits, and say nothing more than the lines made here.
       const isReport = event.type === "log" && (log.fields?.eventType || log.fields?.progress);
@@ -46,17 +48,4 @@ export class LogView {
     const message = `${binding.name}: ${phaseCell(phase).text}, ${counts.join(", ")}`;
     return [{ level: "info", message, fields: { progress: binding } }];
   }
-}
-
-/** What an event other than progress has to say. */
-export function logsOf(event: Exclude<RunEvent, { type: "progress" }>): LogRecord[] {
-  if (event.type === "log") return [event.log];
-  if (event.type === "opened") return [{ level: "info", message: "Started." }];
-  const { error, restartInMs } = event;
-  // A final error is in the summary.
-  if (restartInMs === undefined) return [];
-  const next = restartInMs < 1000 ? "Starting again now." : `Starting again in ${duration(restartInMs)}.`;
-  return [
-    error ? { level: "error", message: `${error} ${next}` } : { level: "info", message: `Finished. ${next}` },
-  ];
 }

@@ -1,14 +1,20 @@
 import { styleText } from "node:util";
 import { stringifyJson } from "@weir/protocol";
 import { RuntimeError } from "@weir/runtime";
+import { EXIT } from "../exit.ts";
 import { CONTROLS, escaped } from "./text.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 export class Output {
   constructor(readonly stream: NodeJS.WriteStream) {
-    // A reader that has gone, such as `head`, must not crash a run. `write` tells those who need to know.
-    stream.on("error", () => {});
+    // A reader that has gone, such as `head`, is no failure. Results that a full disk cut short are.
+    stream.on("error", ({ code }: NodeJS.ErrnoException) => {
+      if (code === "EPIPE" || stream !== process.stdout) return;
+      process.once("exit", () => {
+        process.exitCode ||= EXIT.failed;
+      });
+    });
   }
 
   /** Colours text on a terminal, unless NO_COLOR is set. */

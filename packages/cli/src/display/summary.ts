@@ -51,6 +51,9 @@ function describeCapture(
     deletes + pruned,
     calls,
   ]);
+  const told = bindings.some(
+    (binding) => binding.error && binding.error !== error && error?.includes(binding.error),
+  );
   const begun = bindings.some(({ phase, documents }) => phase !== "starting" || documents > 0);
   const remark = (style: "red" | "yellow", text: string) => `  ${stdout.paint(style, printable(text))}`;
   return [
@@ -63,6 +66,6 @@ function describeCapture(
         ? [remark("red", `${binding.name}: ${binding.error}`)]
         : []),
     ]),
-    ...(error ? [remark("red", error)] : []),
+    ...(error && !told ? [remark("red", error)] : []),
   ];
 }

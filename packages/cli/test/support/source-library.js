@@ -44,7 +44,8 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (request.validate) {
     const { streams, denied } = signIn(request.validate.config);
     const names = request.validate.bindings.map(({ resourceConfig }) => resourceConfig.name);
-    for (const name of names) if (!streams[name]) refuse(`invalid resource name '${name}'`);
+    for (const name of names)
+      if (!streams[name] && name !== denied) refuse(`invalid resource name '${name}'`);
     if (denied) log("warn", `${denied} cannot be read.`, { binding: denied, unavailable: true });
     send({ validated: { bindings: names.map((name) => ({ resourcePath: [name] })) } });
   }

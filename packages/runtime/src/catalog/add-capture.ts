@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { SetupError } from "../errors.ts";
 import { Editor } from "./edit.ts";
 import { type Catalog, readCatalog } from "./read.ts";
 import { isName, NAME_RULE } from "./shape.ts";
@@ -23,7 +24,7 @@ export function addCapture(
   name: string,
   endpoint: { command: string[]; config: string },
 ): void {
-  if (!isName(name)) throw file.root.error(`The name of a capture ${NAME_RULE}. Give one with --capture.`);
+  if (!isName(name)) throw new SetupError(`The name of a capture ${NAME_RULE}. Give one with --capture.`);
   const editor = new Editor();
   editor.insert(file.root.at("captures"), name, { endpoint: { local: endpoint }, bindings: [] });
   editor.save();

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "@weir/protocol";
-import { type Problem, throwProblems } from "./problems.ts";
+import type { Problem } from "./problems.ts";
 import type { Place } from "./yaml-file.ts";
 
 // Only a whole value counts, so a password that happens to hold "${" needs no escaping.
@@ -10,8 +10,8 @@ export function fillFromEnvironment(
   fields: JsonObject,
   place: Place,
   env: NodeJS.ProcessEnv,
-): { filled: JsonObject; taken: string[] } {
-  const problems: Problem[] = [];
+): { filled: JsonObject; taken: string[]; unset: Problem[] } {
+  const unset: Problem[] = [];
   const taken: string[] = [];
 
   const fillFields = (object: JsonObject, place: Place): JsonObject =>
@@ -27,13 +27,11 @@ export function fillFromEnvironment(
     const text = env[variable];
     if (text) taken.push(text);
     else
-      problems.push(
+      unset.push(
         place.problem(`${variable} is not set. Export it, or write the value of ${place.label} here.`),
       );
-    return text ?? "";
+    return text || value;
   }
 
-  const filled = fillFields(fields, place);
-  throwProblems(problems);
-  return { filled, taken };
+  return { filled: fillFields(fields, place), taken, unset };
 }

@@ -10,7 +10,12 @@ function stamped(body: string): string {
 }
 
 function readIfAny(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, "utf8").replaceAll("\r\n", "\n") : undefined;
+  try {
+    return readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  } catch {
+    // What exists and cannot be read is not known to be ours.
+    return existsSync(path) ? "" : undefined;
+  }
 }
 
 /** Whether there is nothing of the user's at `path`: no file, or one that `writeGenerated` left. */

@@ -9,6 +9,9 @@ export interface Problem {
   message: string;
 }
 
+const byPosition = (a: Problem, b: Problem) =>
+  a.file === b.file ? (a.line ?? 0) - (b.line ?? 0) : a.file < b.file ? -1 : 1;
+
 export function formatProblem({ file, line, message }: Problem): string {
   return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
 }
@@ -16,9 +19,12 @@ export function formatProblem({ file, line, message }: Problem): string {
 /** flow.yaml, or a file that it names, has to be corrected. */
 export class CatalogError extends SetupError {
   override readonly name = "CatalogError";
+  readonly problems: readonly Problem[];
 
-  constructor(readonly problems: readonly Problem[]) {
-    super(problems.map(formatProblem).join("\n"));
+  constructor(problems: readonly Problem[]) {
+    const sorted = problems.toSorted(byPosition);
+    super(sorted.map(formatProblem).join("\n"));
+    this.problems = sorted;
   }
 }
 

@@ -14,7 +14,8 @@ export function resolveProgram(
   { endpoint: { local }, shards, place }: CaptureEntry,
   env = process.env,
 ): Endpoint {
-  const { filled, taken } = fillFromEnvironment(local.env, place.at("endpoint", "local", "env"), env);
+  const { filled, taken, unset } = fillFromEnvironment(local.env, place.at("endpoint", "local", "env"), env);
+  throwProblems(unset);
   return {
     command: local.command,
     cwd: dirname(place.file.path),
@@ -39,9 +40,9 @@ export function resolveEndpoint(
     const remedy = 'Decrypt it, or move the secrets into environment variables and use "sops exec-env".';
     throw place.at("sops").error(`Weir does not read configs that are encrypted with sops. ${remedy}`);
   }
-  const { filled: config, taken } = fillFromEnvironment(value, place, env);
+  const { filled: config, taken, unset } = fillFromEnvironment(value, place, env);
   const { problems, warnings } = checkForm(spec.configSchema, config, place);
-  throwProblems(problems);
+  throwProblems([...unset, ...problems.filter(({ line }) => !unset.some((each) => each.line === line))]);
   const program = resolveProgram(entry, env);
   return { endpoint: { ...program, config, secrets: [...(program.secrets ?? []), ...taken] }, warnings };
 }

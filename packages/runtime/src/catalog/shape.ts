@@ -123,7 +123,7 @@ export function parseFlowFile(file: YamlFile): z.output<typeof flowFile> {
   const problems = issues
     .filter(({ input, path }) => input !== undefined || !explained.includes(path.slice(0, -1).join()))
     .flatMap((issue) => describe(issue, file.root.at(...issue.path)));
-  throw new CatalogError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+  throw new CatalogError(problems);
 }
 
 const JSON_TYPES: Record<string, string> = { record: "object", tuple: "array" };

@@ -1,6 +1,6 @@
 import { type DiscoveredBinding, type JsonObject, type Spec, stringifyJson } from "@weir/protocol";
 import { tokensOf, valueAt } from "../schema/walk.ts";
-import { type Problem, suggest } from "./problems.ts";
+import { nearest, type Problem } from "./problems.ts";
 import { type CaptureEntry, enabledBindings, readMap } from "./read.ts";
 
 /** What identifies a resource among its connector's, such as "candidates" or "public/users". */
@@ -13,12 +13,22 @@ export function streamName({ resourcePathPointers = [] }: Spec, resource: JsonOb
 /** The enabled bindings whose streams the connector does not offer, each with the nearest that it does. */
 export function unknownStreams(entry: CaptureEntry, spec: Spec, discovered: DiscoveredBinding[]): Problem[] {
   const offered = discovered.map(({ resourceConfig }) => streamName(spec, resourceConfig));
-  return enabledBindings(entry).flatMap((binding) => {
+  const bound = enabledBindings(entry).map((binding) => {
     const { value, place } = readMap(binding.place.at("resource"), binding.resource);
-    const name = streamName(spec, value);
-    if (offered.includes(name)) return [];
-    const field = tokensOf(spec.resourcePathPointers?.at(-1) ?? "");
-    const message = `The connector offers no stream named "${name}" to these credentials. ${suggest(name, offered)}`;
-    return [place.at(...field).problem(message)];
+    return { name: streamName(spec, value), place };
   });
+  // A stream that is already bound cannot be what was meant.
+  const free = offered.filter((name) => !bound.some((binding) => binding.name === name));
+  const field = tokensOf(spec.resourcePathPointers?.at(-1) ?? "");
+  return bound
+    .filter(({ name }) => !offered.includes(name))
+    .map(({ name, place }) => {
+      const guess = nearest(name, free);
+      const remedy = guess
+        ? `Did you mean "${guess}"?`
+        : "Check the name and the permissions, or disable the binding.";
+      return place
+        .at(...field)
+        .problem(`The connector offers no stream named "${name}" to these credentials. ${remedy}`);
+    });
 }

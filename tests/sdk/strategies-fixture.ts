@@ -10,8 +10,7 @@ export type Row = { id: string; at?: number; owner?: string; version?: number };
 /** The time that is this many days after the start. */
 export const day = (days: number) => Date.parse(START) + days * DAY_MS;
 /** A window as days after the start. */
-export const daysOf = ({ start, end }: Window) =>
-  [start, end].map((bound) => (Date.parse(bound) - day(0)) / DAY_MS);
+const daysOf = ({ start, end }: Window) => [start, end].map((bound) => (Date.parse(bound) - day(0)) / DAY_MS);
 export const sorted = (rows: Iterable<Row>) => [...rows].sort((a, b) => (a.id < b.id ? -1 : 1));
 export const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 

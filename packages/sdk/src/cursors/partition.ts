@@ -9,7 +9,7 @@ import { FIRST_CURSOR, type PartitionsCursor, partitionsCursor, partitionsMemo }
 import { type Pages, pagesOf } from "./reads.ts";
 
 /** A strategy that can be run once per partition: one cursor, which starts at the beginning of history. */
-export interface PartitionReads<Doc, Cursor extends Json> {
+interface PartitionReads<Doc, Cursor extends Json> {
   fetchChanges: Subtask<Doc, Cursor>;
   fetchPage?: "A partition has one cursor and no backfill. Read it with byWindow or a sync token.";
   keyScan?: "A key scan covers all partitions. Put byParent or withRescan around byPartition, not inside it.";

@@ -84,8 +84,16 @@ describe("page cursors", () => {
     const items = capture(feed, { overlap: false }, { latencyMs: 10 });
     await items.runOnce(afterRequests(3));
     const run = await items.runOnce();
-    expect(queries(run)[0]?.page).toContain("i00005");
+    expect(queries(run).map(({ page }) => page?.match(/i\d+/)?.[0])).toEqual(["i00005", "i00008", "i00011"]);
     expect(items.documents("items")).toEqual(feed.truth());
+  });
+
+  test("a full pass that a restart interrupts still leads to its deletes", async () => {
+    const { feed, items } = await caughtUp(15, { overlap: false });
+    feed.remove();
+    feed.before = ({ token }) => (token ? REFUSED.token : undefined);
+    await items.runOnce(afterRequests(4));
+    expect((await items.runOnce()).tombstones()).toMatchObject([{ id: "i00000" }]);
   });
 
   test("the pass is redone, with its token, if the saved page is refused", async () => {

@@ -31,7 +31,8 @@ export class Follower<Doc> {
 
   async *catchUp(saved: Position): Steps<Doc> {
     let at = saved;
-    let pass: Pass | undefined = saved.pass ?? { kind: saved.token ? "delta" : "full", ...UNREAD };
+    const fresh: Pass = saved.token ? { kind: "delta", ...UNREAD } : { kind: "full", ...UNREAD, first: true };
+    let pass: Pass | undefined = saved.pass ?? fresh;
     while (pass) {
       try {
         for await (const step of this.#run(at, pass)) {
@@ -95,7 +96,9 @@ export class Follower<Doc> {
       const position: Position = wasCut
         ? { token: pass.probe ?? "", unproven: this.context.poll, pass: { kind: "delta", ...UNREAD } }
         : this.#afterLastPage(step, "", pass.probe ?? "");
-      yield { ...rowsOf(page), listing: pages === 1 ? "whole" : "end", position };
+      // The end of an interrupted listing calls for a key scan, which would repeat a first read for nothing.
+      const end = pass.first && pass.pages > 0 ? undefined : "end";
+      yield { ...rowsOf(page), listing: pages === 1 ? "whole" : end, position };
     }
   }
 

@@ -37,23 +37,33 @@ export async function* readPass<Doc>(
 ): AsyncGenerator<PassStep<Doc>, void> {
   const reading = childController(context.signal);
   const readContext = { ...context, signal: reading.signal };
-  const inFlight = new Map<OpenRange, Promise<Outcome<Doc>>>();
+  const inFlight = new Set<OpenRange>();
+  // A queue, since Promise.race would keep each page alive until the slowest read beside it had ended.
+  const arrivals: Outcome<Doc>[] = [];
+  let wake = () => {};
   const guard = new PagingGuard();
-  const attempt = async (range: OpenRange): Promise<Outcome<Doc>> => {
+  const start = async (range: OpenRange) => {
     const { from, to, page } = range;
     const request = { token: token || source.initialToken, page, partition, created: { from, to } };
+    inFlight.add(range);
     try {
-      return { range, page: await source.read(request, readContext) };
+      arrivals.push({ range, page: await source.read(request, readContext) });
     } catch (error) {
-      return { range, error };
+      arrivals.push({ range, error });
     }
+    wake();
   };
-  const start = (range: OpenRange) => inFlight.set(range, attempt(range));
 
   try {
     open.forEach(start);
     while (inFlight.size > 0) {
-      const outcome = await Promise.race(inFlight.values());
+      const outcome = arrivals.shift();
+      if (!outcome) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+        continue;
+      }
       const { range } = outcome;
       const { from, to } = range;
       inFlight.delete(range);
@@ -72,7 +82,7 @@ export async function* readPass<Doc>(
         const pass = { pages, othersOpen: inFlight.size, now: context.clock.now() };
         (cutter?.cut(range, page.docs, pass) ?? [{ from, to, page: page.next }]).forEach(start);
       }
-      yield { page, range, open: [...inFlight.keys()], pages };
+      yield { page, range, open: [...inFlight], pages };
     }
   } finally {
     reading.abort(CLOSED);

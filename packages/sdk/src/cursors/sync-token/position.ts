@@ -16,6 +16,8 @@ const pass = z.discriminatedUnion("kind", [
   z.strictObject({
     kind: z.literal("full"),
     ...progress,
+    /** It replaces no token, so the binding is new or was just reset. */
+    first: z.boolean().optional(),
     /** A token from before the pass began. */
     probe: z.string().optional(),
     /** It must end with a token of its own, so it may not be cut into ranges. */

@@ -74,6 +74,12 @@ describe("outside a checkout", () => {
     }
   });
 
+  test("the README keeps its tables, without the marks of a generator that it lacks", () => {
+    create({ cursor: "snapshot" });
+    expect(read("README.md")).not.toContain("<!--");
+    expect(read("README.md")).toMatch(/\| snapshot .*\|\n\n## Cost/);
+  });
+
   test("configs, which hold credentials, are kept out of git", () => {
     create();
     expect(read(".gitignore")).toContain("*.config.yaml");

@@ -40,7 +40,7 @@ export function standaloneFiles(installation: string, name: string, starter: Sta
     "build.js": buildScript(name),
     "esbuild-options.js": read("scripts/esbuild-options.js"),
     // Only the checkout has the script that keeps the tables current.
-    "README.md": starter["README.md"].replace(/^<!-- \/?generated.*\n+/gm, ""),
+    "README.md": starter["README.md"].replace(/^<!-- \/?generated.*\n/gm, ""),
     "tsconfig.json": toJsonFile({ ...JSON.parse(read("tsconfig.base.json")), include: ["**/*.ts"] }),
     "package.json": toJsonFile({
       ...manifest,

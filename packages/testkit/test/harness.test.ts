@@ -84,6 +84,10 @@ test("runFor polls on the binding's interval, across the daily exit", async () =
   expect(run.exitCode).toBe(0);
 });
 
+test("runFor ends even if the connector has nothing to do", async () => {
+  expect((await harness(notes, { config, bindings: [] }).runFor("PT1H")).exitCode).toBe(0);
+});
+
 test("a live run sees changes that are made while it lasts", async () => {
   const { capture, log } = setUp();
   const live = await capture.start();

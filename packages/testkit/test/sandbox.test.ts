@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
@@ -16,7 +17,7 @@ const folder = await mkdtemp(join(tmpdir(), "weir-sandbox-"));
 afterAll(() => rm(folder, { recursive: true }));
 const program = join(folder, "sandbox.mjs");
 const { metafile } = await build({
-  entryPoints: [join(import.meta.dirname, "fixtures/sandbox.ts")],
+  entryPoints: [fileURLToPath(new URL("./fixtures/sandbox.ts", import.meta.url))],
   ...{ outfile: program, bundle: true, platform: "node", format: "esm", metafile: true },
   banner: { js: 'import{createRequire}from"node:module";const require=createRequire(import.meta.url);' },
 });

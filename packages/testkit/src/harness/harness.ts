@@ -124,7 +124,12 @@ export class Harness {
     let over = false;
     let current = this.#open(bindings, run, options);
     const supervised = (async () => {
-      while ((await current.finished).exitCode === 0 && !over) current = this.#open(bindings, run, options);
+      for (let openedAt = this.clock.now(); ; openedAt = this.clock.now()) {
+        const { exitCode } = await current.finished;
+        // One that has nothing to do exits at once, and restarting it would keep the clock from moving.
+        if (exitCode !== 0 || over || this.clock.now() === openedAt) return;
+        current = this.#open(bindings, run, options);
+      }
     })();
     await this.clock.advance(duration);
     over = true;

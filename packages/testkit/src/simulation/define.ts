@@ -9,7 +9,7 @@ import type { Lag } from "../versioned-table.ts";
 /** The settings of each switch. List the plainest first: shrinking tries to return to it. */
 export type Switches = Readonly<Record<string, readonly [unknown, ...unknown[]]>>;
 
-export type Settings<Choices extends Switches> = { [Name in keyof Choices]: Choices[Name][number] };
+type Settings<Choices extends Switches> = { [Name in keyof Choices]: Choices[Name][number] };
 
 /** What one seed gives a simulator. If it takes time or chance from anywhere else, failures will not replay. */
 export interface World<Choices extends Switches = Switches> {

@@ -1,6 +1,6 @@
 import { Random } from "../random.ts";
 
-export const NETWORK_FAULTS = ["throttle", "server error", "reset", "cut body", "hang"] as const;
+const NETWORK_FAULTS = ["throttle", "server error", "reset", "cut body", "hang"] as const;
 
 export type Action =
   | { kind: "mutate"; name: string; times: number; delayMs: number }

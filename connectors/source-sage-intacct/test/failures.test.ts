@@ -1,7 +1,13 @@
+import { harness } from "@weir/testkit";
+import { HttpResponse, http } from "msw";
 import { describe, expect, test } from "vitest";
 import { PASSING_FAULTS, QUIRKS } from "../simulator/index.ts";
 import { readAnswer, rowsOf } from "../src/api/answer.ts";
+import connector from "../src/connector.ts";
 import { MASTER_DATA, setUp } from "./setup.ts";
+
+const envelope = (data: string) =>
+  `<response><operation><result><status>success</status>${data}</result></operation></response>`;
 
 test.each(PASSING_FAULTS)("%s on every kind of call is retried, and costs no row", async (fault) => {
   const { sage, poll, expectCopy } = setUp(["VENDOR"]);
@@ -97,6 +103,16 @@ describe("sessions", () => {
     expect(rest).not.toContain(login);
   });
 
+  test("an endpoint that is neither the configured origin nor Sage's gets no request", async () => {
+    const { sage, clock } = setUp([]);
+    const api =
+      "<api><sessionid>abc123456</sessionid><endpoint>https://notintacct.example/x</endpoint></api>";
+    const login = http.post("*", () => HttpResponse.xml(envelope(`<data>${api}</data>`)));
+    const capture = harness(connector, { clock, config: sage.config(), handlers: [login] });
+    await expect(capture.discover()).rejects.toThrow(/credentials go only to https:\/\/sage\.example/);
+    expect(capture.last.requests).toHaveLength(1);
+  });
+
   test("no password or session id reaches the logs or the state", async () => {
     const { sage, capture } = setUp(["CLASS"]);
     sage.fail("session-dies", { times: 99, when: ({ name }) => name === "query" });
@@ -152,9 +168,6 @@ describe("wrong credentials stop everything after one request, and say which", (
 });
 
 describe("malformed answers", () => {
-  const envelope = (data: string) =>
-    `<response><operation><result><status>success</status>${data}</result></operation></response>`;
-
   test("raw control characters in JSON are kept as text", () => {
     expect(readAnswer('[\n{"NAME": "a\tb\u0001\\"c"}\n]').rows).toEqual([{ NAME: 'a\tb\u0001"c' }]);
   });

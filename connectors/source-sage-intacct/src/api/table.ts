@@ -92,6 +92,8 @@ export class Table {
       }
       after = last;
       pending = full ? start(after) : undefined;
+      // Lets that request reach the network before the work on this page fills the event loop.
+      if (pending) await this.context.clock.sleep(0, read.signal);
       if (rows.length > 0) yield rows;
     }
   }

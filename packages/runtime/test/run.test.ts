@@ -234,9 +234,12 @@ describe("a raised backfill", () => {
       commit([{ id: 0 }], { bindingStateV1: { "rows.v1": { backfill } } }),
     ];
     const subject = capture({ opens: [leaving({ next_page: 2 }), leaving(null)] }, { bindings });
-    expect((await run([subject], store, once)).captures[0]?.bindings[0]?.error).toMatch(
-      "before it had read every row",
-    );
+    expect((await run([subject], store, once)).captures[0]?.bindings).toMatchObject([
+      {
+        error: expect.stringMatching("before it had read every row"),
+        notices: [expect.stringMatching("only when it exits")],
+      },
+    ]);
     expect(await documents(store)).toHaveLength(3);
     await run([subject], store, once);
     expect(await documents(store)).toEqual([{ id: 0 }]);

@@ -7,6 +7,9 @@ import type { Writer } from "../store/writer.ts";
 import { allowsMassDelete, heldDeletes } from "./completion.ts";
 
 const TABLE_FULL = "The table has as many columns as it may. Any further fields are only in its _doc column.";
+const AWAITING_EXIT =
+  "This connector does not report the end of a backfill, so rows that do not come back are dropped only when " +
+  "it exits by itself. One on estuary-cdk does that once a day.";
 
 /** Follows one binding through the runs of its connector, and prunes it when it has been read again in full. */
 export class BindingTracker {
@@ -20,6 +23,7 @@ export class BindingTracker {
   #lastError: Failure | undefined;
   #held = 0;
   #tableFull = false;
+  #awaitsPruning = false;
   #pruneTried = false;
   /** Claims to have caught up, each true only once the checkpoints before it are committed. */
   readonly #claims: { checkpoints: number; caughtUpAt?: string }[] = [];
@@ -33,8 +37,13 @@ export class BindingTracker {
     this.#lastError = saved?.lastError;
   }
 
+  /** Whether its connector reports progress, as far as this run and earlier ones have shown. */
+  get reports(): boolean {
+    return (this.#calls ?? this.saved?.totalCalls) !== undefined;
+  }
+
   opened(): void {
-    if (!this.progress) this.#phase = "running";
+    if (!this.reports) this.#phase = "running";
   }
 
   /** The connector is about to start again, and will count from zero. */
@@ -77,6 +86,7 @@ export class BindingTracker {
   /** Acts on the claims that the `committed` checkpoints have made true. Says whether anything changed. */
   async settle(writer: Writer, committed: number): Promise<boolean> {
     this.#tableFull = writer.isTableFull(this.index);
+    this.#awaitsPruning = writer.awaitsPruning(this.index);
     const before = this.#phase;
     if (this.progress?.phase === "idle" && this.progress.checkpoints <= committed) this.#phase = "idle";
     const due = this.#claims.findLastIndex(({ checkpoints }) => checkpoints <= committed) + 1;
@@ -118,6 +128,7 @@ export class BindingTracker {
       notices: [
         ...(this.progress?.notices ?? []),
         ...(this.#held > 0 ? [heldDeletes(this.#held)] : []),
+        ...(this.#awaitsPruning && !this.#pruneTried && !this.reports ? [AWAITING_EXIT] : []),
         ...(this.#tableFull ? [TABLE_FULL] : []),
       ],
     };

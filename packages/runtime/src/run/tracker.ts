@@ -72,7 +72,7 @@ export class Tracker {
   /** The connector has exited with code 0. If it was asked to catch up first, a binding that did not has failed. */
   exited(state: Json, openedAt: string, once: boolean): void {
     // A connector that has ever reported is taken at its word alone, since a signal also makes it exit cleanly.
-    const reports = this.#all.some(({ status }) => status.totalCalls !== undefined);
+    const reports = this.#all.some((each) => each.reports);
     for (const each of this.#all) {
       const problem = whyIncomplete(each.binding, each.progress, state);
       if (problem && once) each.setError(`${problem}${each.progress?.error ? "" : " Run it again."}`);

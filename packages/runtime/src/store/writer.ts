@@ -107,6 +107,11 @@ export class Writer implements Sink {
     });
   }
 
+  /** Whether the binding may still have rows from an earlier `backfill`. */
+  awaitsPruning(index: number): boolean {
+    return this.#binding(index).registration.superseded.length > 0;
+  }
+
   /** Whether the binding's table has as many columns as it may. */
   isTableFull(index: number): boolean {
     return this.#binding(index).table.isFull;

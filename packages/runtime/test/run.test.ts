@@ -113,6 +113,20 @@ describe("supervision", () => {
     expect(await documents(store)).toEqual([{ id: 1 }, { id: 2 }]);
   });
 
+  test("a connector whose last error is fatal is not started again, and the others go on", async () => {
+    const fatal = [
+      opened,
+      log({ level: "error", message: "Bad password.", fields: { fatal: true } }),
+      { exit: 1 },
+    ];
+    const healthy = capture({ opens: [[opened, { hang: true }]] }, { name: "healthy" });
+    const { exits, stop } = supervise([capture({ opens: [fatal] }), healthy], await newStore());
+    await eventually(() =>
+      expect(exits()).toMatchObject([{ error: "Bad password.", restartInMs: undefined }]),
+    );
+    expect(await stop()).toMatchObject({ ok: false, stopped: true, captures: [{ ok: false }, { ok: true }] });
+  });
+
   test("the back-off doubles up to a limit", () => {
     expect([1, 2, 3].map((failures) => Math.floor(Math.log2(backOffMs(failures) / 1_000)))).toEqual([
       0, 1, 2,

@@ -132,6 +132,8 @@ export class ConnectorProcess {
     if (code === 0 || this.options.signal?.aborted) return;
     if (signal)
       throw new ConnectorError(`The connector was killed by ${signal}. ${this.#lastWords()}`.trim());
+    // The connector knows that trying again cannot help, and might lock the account.
+    if (this.#lastLog?.fields?.fatal === true) throw new SetupError(this.#lastLog.message);
     if (this.#lastLog?.level === "error") throw new ConnectorError(this.#lastLog.message);
     throw new ConnectorError(`The connector exited with code ${code}. ${this.#lastWords()}`.trim());
   }

@@ -78,7 +78,10 @@ function verdict({ ok, collections }: VerifyReport): string {
 function examples(report: CollectionReport): string[] {
   const lines = KINDS.flatMap((kind) =>
     report[kind].examples.map(({ key, fields }) => {
-      const where = fields?.length ? ` (differs in ${fields.join(", ")})` : "";
+      const cause = fields?.length
+        ? `differs in ${fields.join(", ")}`
+        : "its columns were edited in the store";
+      const where = kind === "stale" ? ` (${cause})` : "";
       return `${kind} in ${report.collection}: ${key.map((part) => stringifyJson(part)).join(", ")}${where}`;
     }),
   );

@@ -38,7 +38,7 @@ export type SyncTokenOptions<Doc, Key> = TokenSource<Doc> & {
  */
 export function bySyncToken<Doc, Key = never>(
   options: SyncTokenOptions<Doc, Key>,
-): IncrementalReads<Doc, Key> {
+): IncrementalReads<Doc, NoInfer<Key>> {
   const { partitions, ranges, keyScan } = options;
   if (ranges && (partitions || !keyScan)) {
     throw new ContractError("bySyncToken: `ranges` needs a `keyScan`, and cannot be used with `partitions`.");

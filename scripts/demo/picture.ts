@@ -35,13 +35,13 @@ const run = await onTerminal("run --once");
 await server.close();
 rmSync(folder, { recursive: true });
 
-// A redraw that erases every line of the one before is a whole screen. Show the one with the most to see.
+// A redraw that erases every line of the one before is a whole screen. Show one with both busy and finished rows.
 const screens = run.split(`${CSI}?2026h`).flatMap((redraw) => {
   const [, screen = ""] = redraw.split(`${CSI}?2026l`)[0]?.split(`${CSI}2K${CSI}G`) ?? [];
   return screen.startsWith(`${CSI}1m`) ? [screen] : [];
 });
-const interest = (screen: string) =>
-  (screen.match(/█░/g)?.length ?? 0) * (screen.match(/caught up/g)?.length ?? 0);
+const matches = (screen: string, pattern: RegExp) => screen.match(pattern)?.length ?? 0;
+const interest = (screen: string) => Math.min(matches(screen, /,\d{3}$/gm), matches(screen, /as of/g));
 const [screen] = screens.sort((a, b) => interest(b) - interest(a));
 if (!screen) throw new Error("The run drew no progress.");
 

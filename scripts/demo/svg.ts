@@ -25,23 +25,17 @@ ${lines.map(drawLine).join("\n")}
 
 /** Each word is placed at its own column, so that the table lines up in any font. */
 function drawLine(line: string, row: number): string {
-  const [x, y] = [
-    (column: number) => (MARGIN + column * CELL_WIDTH).toFixed(1),
-    MARGIN + row * LINE_HEIGHT + 14,
-  ];
+  const x = (column: number) => (MARGIN + column * CELL_WIDTH).toFixed(1);
+  const y = MARGIN + row * LINE_HEIGHT + 14;
   let column = 0;
-  const shapes = `0m${line}`.split(CSI).flatMap((run) => {
+  const words = `0m${line}`.split(CSI).flatMap((run) => {
     const [, code = "", text = ""] = /^(\d+)m(.*)$/.exec(run) ?? [];
     const start = column;
     column += text.length;
-    return [...text.matchAll(/█+|░+|[^\s█░]+/g)].map(({ 0: word, index }) => {
-      const place = `x="${x(start + index)}"`;
-      if (!/[█░]/.test(word)) {
-        return `<text ${place} y="${y}"${ATTRIBUTES[code] ?? ""}>${word.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</text>`;
-      }
-      const size = `width="${(word.length * CELL_WIDTH).toFixed(1)}" height="12"`;
-      return `<rect ${place} y="${y - 11}" ${size}${ATTRIBUTES[code] ?? ""} opacity="${word[0] === "█" ? 1 : 0.2}"/>`;
+    return [...text.matchAll(/\S+/g)].map(({ 0: word, index }) => {
+      const escaped = word.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+      return `<text x="${x(start + index)}" y="${y}"${ATTRIBUTES[code] ?? ""}>${escaped}</text>`;
     });
   });
-  return shapes.join("");
+  return words.join("");
 }

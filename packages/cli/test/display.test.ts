@@ -38,16 +38,18 @@ test("the live view shows phase, rows, rate, and a bar only where the total is k
     written = "";
     vi.advanceTimersByTime(200);
   }
-  expect(written).toMatch(/loans +backfill +2,000 +0 +1,000 +█{4}░{12} 25%/);
-  expect(written).toMatch(/holds +changes +5 +0 +-\n/);
+  expect(written).toMatch(/loans +backfill +2,000 +1,000 +█{3}░{9} 25%/);
+  expect(written).toMatch(/holds +changes +5 +-\n/);
   view.close();
 });
 
-test("a bar measures the read under way, not the whole run", () => {
+test("a bar measures the read under way, not the whole run, to its last commit", () => {
   const meter = new Meter(activity("loans"));
   meter.update(activity("loans", { documents: 1000 }));
   meter.update(activity("loans", { phase: "backfill", documents: 1250, total: 1000 }));
   expect(meter.fraction).toBe(0.25);
+  meter.update(activity("loans", { phase: "backfill", documents: 1900 }));
+  expect(meter.fraction).toBe(0.9);
 });
 
 test("on a short terminal, the failing and the busy stay in view", () => {

@@ -91,3 +91,11 @@ test("export suggests the nearest collection, and ends quietly when its reader d
   exporting.child.stdout.once("data", () => exporting.child.stdout.destroy());
   expect(await exporting.done).toMatchObject({ code: 0, stderr: "" });
 });
+
+test("a hang-up stops a run cleanly, and then ends it by that signal", async () => {
+  const running = libraryProject({ stay: true }).start("run");
+  await running.until("Started.");
+  running.child.kill("SIGHUP");
+  expect((await running.done).stdout).toContain("Stopped.");
+  expect(running.child.signalCode).toBe("SIGHUP");
+});

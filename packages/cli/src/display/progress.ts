@@ -5,7 +5,7 @@ import { type Cell, table } from "./table.ts";
 import { ago, count, plural } from "./text.ts";
 
 const RATE_WINDOW_MS = 3_000;
-const BAR_WIDTH = 16;
+const BAR_WIDTH = 12;
 
 /** One binding's progress over time. */
 export class Meter {
@@ -17,7 +17,9 @@ export class Meter {
 
   update(activity: BindingActivity): void {
     if (activity.phase === "idle") this.#before = activity.documents;
-    this.latest = activity;
+    // A connector drops its total when it has read the last row, which is before that row is committed.
+    const total = activity.total ?? (activity.phase === this.latest.phase ? this.latest.total : undefined);
+    this.latest = { ...activity, total };
   }
 
   get busy(): boolean {
@@ -74,7 +76,7 @@ function row({ latest, busy, fraction }: Meter, rate: number): Cell[] {
     latest.name,
     phaseCell(latest.phase),
     latest.documents,
-    latest.deletes + latest.pruned,
+    latest.deletes + latest.pruned || undefined,
     busy && rate >= 1 ? rate : { text: "-", style: "dim", right: true },
     fraction === undefined ? { text: freshness, style: "dim" } : { text: bar, style: "cyan" },
   ];

@@ -79,7 +79,7 @@ Example:
     "validate the config, the credentials and the bindings",
     ["capture", "timeout", "verbose"],
     `
-Nothing is stored. Exits 1 if the source refuses the credentials or a binding, and 2 on a mistake in a file.`,
+Nothing is stored. Exits 1 if the source or a binding cannot be read, and 2 if a file or the login is wrong.`,
   ).action(lazily(async () => (await import("./commands/check.ts")).checkCommand));
 
   command(

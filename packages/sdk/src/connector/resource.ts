@@ -23,7 +23,7 @@ export interface PollTiming {
   resuming: boolean;
 }
 
-/** A resource that is backfilled, follows changes, or both. Strategies return these members, to be spread in. */
+/** A resource that is backfilled, follows changes, or both. Strategies return these members. */
 export interface IncrementalReads<Doc, Key = Partial<Doc>, Page extends Json = Json> {
   /** See {@link FetchPage}. */
   fetchPage?(page: Page | undefined, context: PageContext): AsyncIterable<Batch<Doc, Page>>;
@@ -32,6 +32,13 @@ export interface IncrementalReads<Doc, Key = Partial<Doc>, Page extends Json = J
   /** A bare function gets a time cursor that starts where the backfill's cutoff is. */
   fetchChanges?: FetchChanges<Doc, string> | Subtask<Doc> | Readonly<Record<string, Subtask<Doc>>>;
   keyScan?: KeyScan<Doc, Key>;
+}
+
+/** A resource that is listed in full at each poll. */
+export interface SnapshotReads<Doc> {
+  fetchSnapshot: FetchSnapshot<Doc>;
+  /** See {@link KeyScan.stablePaging}. A snapshot of one page is always trusted. */
+  stablePaging?: boolean;
 }
 
 interface ResourceBase<Schema> {
@@ -56,12 +63,9 @@ interface IncrementalResource<Doc, Field extends keyof Doc, Page extends Json>
   fetchSnapshot?: never;
 }
 
-interface SnapshotResource<Doc, Field extends keyof Doc> {
+interface SnapshotResource<Doc, Field extends keyof Doc> extends SnapshotReads<NoInfer<Doc>> {
   /** Without one, rows are keyed by their position. */
   key?: readonly [Field, ...Field[]];
-  fetchSnapshot: FetchSnapshot<NoInfer<Doc>>;
-  /** See {@link KeyScan.stablePaging}. A snapshot of one page is always trusted. */
-  stablePaging?: boolean;
   fetchPage?: never;
   fetchChanges?: never;
   keyScan?: never;
@@ -74,6 +78,11 @@ export type ResourceOptions<
 > = ResourceBase<Schema> &
   (IncrementalResource<z.input<Schema>, Field, Page> | SnapshotResource<z.input<Schema>, Field>);
 
+interface Definition<Schema, Field> extends ResourceBase<Schema> {
+  /** Top-level fields that identify a row. Only a snapshot may have none, and is then keyed by position. */
+  key?: readonly [Field, ...Field[]];
+}
+
 /** A row, once its resource's own type no longer matters. */
 export type Row = Record<string, unknown>;
 
@@ -85,12 +94,29 @@ export interface Resource extends ResourceBase<z.ZodObject>, IncrementalReads<Ro
   stablePaging?: boolean;
 }
 
-/** Declares a stream. The type of its rows flows from `document` into every fetch function. */
+/**
+ * Declares a stream that a strategy reads. The strategy is an argument of its own because the compiler infers
+ * from one argument to the next, which lets `document` and `key` type its rows and keys.
+ */
 export function resource<
   Schema extends z.ZodObject,
   Field extends keyof z.input<Schema> & string,
   Page extends Json = Json,
->(options: ResourceOptions<Schema, Field, Page>): Resource {
+>(
+  definition: Definition<Schema, Field>,
+  strategy:
+    | IncrementalReads<z.input<Schema>, Pick<z.input<Schema>, Field>, Page>
+    | SnapshotReads<z.input<Schema>>,
+): Resource;
+/** Declares a stream with its fetch functions. The type of its rows flows from `document` into each of them. */
+export function resource<
+  Schema extends z.ZodObject,
+  Field extends keyof z.input<Schema> & string,
+  Page extends Json = Json,
+>(options: ResourceOptions<Schema, Field, Page>): Resource;
+export function resource(definition: Definition<z.ZodObject, string>, strategy?: object): Resource {
+  // The one place where row types are erased: the SDK hands a resource only its own rows and keys back.
+  const options: Resource = { ...strategy, ...definition, kind: "resource" };
   const refuse = (problem: string) => new ContractError(`Resource "${options.name}" ${problem}`);
   const incremental = options.fetchPage !== undefined || options.fetchChanges !== undefined;
   if (incremental === (options.fetchSnapshot !== undefined)) {
@@ -99,8 +125,9 @@ export function resource<
   if (incremental && !options.key?.length) throw refuse("needs a key, since it is not a snapshot.");
   const undeclared = options.key?.find((field) => !Object.hasOwn(options.document.shape, field));
   if (undeclared) throw refuse(`is keyed on "${undeclared}", which its document does not declare.`);
-  // The one place where row types are erased: the SDK hands a resource only its own rows and keys back.
-  return { ...options, kind: "resource" } as unknown as Resource;
+  const twice = Object.keys(strategy ?? {}).find((member) => Object.hasOwn(definition, member));
+  if (twice) throw refuse(`has "${twice}" both in its definition and in its strategy.`);
+  return options;
 }
 
 export interface LazyResourceOptions {

@@ -1,9 +1,9 @@
 import { stringifyJson } from "@weir/protocol";
 import type { Row } from "../connector/resource.ts";
 import { ContractError } from "../errors.ts";
-import { HttpError } from "../http/errors.ts";
 import { fieldKey, type KeyCodec } from "../ledger/key-id.ts";
 import type { FetchContext, Group } from "../tasks/fetch.ts";
+import { isNotFound } from "./confirm.ts";
 import { checkCount, merge } from "./merge.ts";
 import { Failures } from "./merge-failures.ts";
 import { type Pages, pagesOf } from "./reads.ts";
@@ -179,8 +179,4 @@ function hasLost<Child>({ id, docs }: Group<Child>, { known }: FetchContext): bo
   const key = fieldKey(Object.keys(before[0]));
   const now = new Set(docs.map((doc) => key.idOf(doc as Row)));
   return before.some((row) => !now.has(key.idOf(row)));
-}
-
-function isNotFound(error: unknown): boolean {
-  return error instanceof HttpError && (error.status === 404 || error.status === 410);
 }

@@ -1,29 +1,29 @@
 import type { Json } from "@weir/protocol";
-import type { IncrementalReads } from "../connector/resource.ts";
+import type { IncrementalReads, SnapshotReads } from "../connector/resource.ts";
 import { ContractError } from "../errors.ts";
-import type { ChangesBatch, FetchContext, FetchSnapshot } from "../tasks/fetch.ts";
+import type { ChangesBatch, FetchContext } from "../tasks/fetch.ts";
 import { subtasksOf } from "../tasks/plan.ts";
 import type { Subtask } from "../tasks/subtask.ts";
 import { durationMs } from "../time.ts";
 import { type ChildOptions, ChildReader } from "./parent-children.ts";
-import { listAll, NO_KEYS, type Pages, pagesOf, rowsOf } from "./reads.ts";
+import { listAll, NO_KEYS, type Pages, pagesOf, rowsOf, type ScannedReads } from "./reads.ts";
 
-export type ParentOptions<Parent, Child, Page extends Json> = ChildOptions<NoInfer<Parent>, Child> & {
+export type ParentOptions<Parent, Child, Page extends Json, Key> = ChildOptions<NoInfer<Parent>, Child> & {
   /** How to read the parents: any strategy, `byParent` included. The child's binding runs it with its own state. */
   parent: IncrementalReads<Parent, unknown, Page>;
   /** Time between reads of every parent's children (ISO 8601). Default: the parent's own scan interval, or P1D. */
   scanInterval?: string;
   /** Checks absent children directly, up to 1,000 at a time, and returns those that really are gone. */
-  confirm?<Key extends Partial<NoInfer<Child>>>(keys: Key[], context: FetchContext): Promise<readonly Key[]>;
+  confirm?(keys: Key[], context: FetchContext): Promise<readonly Key[]>;
 };
 
 /**
  * Reads the children of each parent that changed, and of all parents at each key scan. Children that disappear
  * are deleted. A parent's cursor is committed only with or after the children of every parent that it covers.
  */
-export function byParent<Parent, Child, Page extends Json = Json>(
-  options: ParentOptions<Parent, Child, Page>,
-): IncrementalReads<Child, never, Page> {
+export function byParent<Parent, Child, Page extends Json = Json, Key = Partial<Child>>(
+  options: ParentOptions<Parent, Child, Page, Key>,
+): ScannedReads<Child, Key, Page> {
   const { parent, confirm, scanInterval = parent.keyScan?.interval ?? "P1D" } = options;
   const { fetchPage } = parent;
   if (!fetchPage && !parent.fetchChanges) {
@@ -61,10 +61,12 @@ export function byParent<Parent, Child, Page extends Json = Json>(
  */
 export function childSnapshot<Parent, Child>(
   options: ChildOptions<NoInfer<Parent>, Child> & { parents(context: FetchContext): Pages<Parent> },
-): { fetchSnapshot: FetchSnapshot<Child> } {
+): SnapshotReads<Child> {
   const reader = new ChildReader<Parent, Child>(options);
   return {
     async *fetchSnapshot(context) {
+      // Many pages of children are gathered into one, which must not earn the trust that a single page gets.
+      if (!options.stablePaging) yield { docs: [] };
       for await (const page of reader.readAll(pagesOf(options.parents(context)), context))
         yield { docs: rowsOf(page) };
     },

@@ -69,24 +69,27 @@ function whole<Doc>(batch: Batch<Doc, Json>): Batch<Doc, Json> {
   throw new Error("A full listing asked to start over, so it is no evidence of what exists.");
 }
 
+/** A strategy whose key scan lists whole rows, so that keys matter only to its `confirm`. */
+export interface ScannedReads<Doc, Key, Page extends Json>
+  extends Omit<IncrementalReads<Doc, never, Page>, "keyScan"> {
+  keyScan?: Omit<KeyScan<Doc, never>, "confirm"> & Pick<KeyScan<Doc, Key>, "confirm">;
+}
+
 /**
  * Adds a key scan that reads the stream again from its beginning, every `interval` (ISO 8601). It captures
  * rows that arrived late or changed in place, and deletes those that are gone. Leave it off where the source
  * expires history that the copy should keep.
  */
-export function withRescan<Doc, Page extends Json = Json>(
+export function withRescan<Doc, Page extends Json = Json, Key = Partial<Doc>>(
   interval: string,
   reads: Omit<IncrementalReads<Doc, never, Page>, "keyScan"> & {
     keyScan?: "This stream already has a key scan.";
   },
-): IncrementalReads<Doc, never, Page> {
+  { confirm, stablePaging }: Pick<KeyScan<NoInfer<Doc>, Key>, "confirm" | "stablePaging"> = {},
+): ScannedReads<Doc, Key, Page> {
   const { keyScan: existing, ...rest } = reads;
   if (existing) throw new ContractError("withRescan was given a stream that already has a key scan.");
   durationMs(interval);
-  const keyScan: KeyScan<Doc, never> = {
-    interval,
-    lists: "rows",
-    list: (context) => readFromStart(rest, context),
-  };
-  return { ...rest, keyScan };
+  const list = (context: FetchContext) => readFromStart(rest, context);
+  return { ...rest, keyScan: { interval, lists: "rows", list, confirm, stablePaging } };
 }

@@ -51,7 +51,7 @@ export interface KeyScan<Doc, Key = Partial<Doc>> {
   /** Reads the rows of listed `keys` that were never captured. */
   fetch?(keys: Key[], context: FetchContext): AsyncIterable<readonly Doc[]>;
   /** Checks absent rows directly, up to 1,000 at a time, and returns those that really are gone. */
-  confirm?(keys: Key[], context: FetchContext): Promise<readonly Key[]>;
+  confirm?(keys: Key[], context: FetchContext): Promise<readonly (Key | Partial<Doc>)[]>;
   /**
    * Paging by key cannot skip a row that exists throughout. Other paging can, so without this or `confirm`
    * a row is deleted only when a second listing misses it too.

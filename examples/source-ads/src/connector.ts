@@ -54,8 +54,8 @@ export default defineConnector({
     });
 
     return [
-      resource({ name: "stats", document: stat, key: ["id"], builtFrom, ...withRescan("P1D", stats) }),
-      resource({ name: "comments", document: comment, key: ["id"], builtFrom, ...comments }),
+      resource({ name: "stats", document: stat, key: ["id"], builtFrom }, withRescan("P1D", stats)),
+      resource({ name: "comments", document: comment, key: ["id"], builtFrom }, comments),
     ];
   },
 });

@@ -1,4 +1,4 @@
-import { bearer, defineConnector, resource } from "@weir/sdk";
+import { bearer, bySnapshot, defineConnector, resource } from "@weir/sdk";
 import * as z from "zod";
 import { config } from "./config.ts";
 
@@ -10,16 +10,11 @@ export default defineConnector({
   config,
   resources: ({ config, http }) => {
     const api = http.client({ baseUrl: config.advanced.base_url, auth: bearer(config.credentials) });
-    return [
-      resource({
-        name: "tickets",
-        document: ticket,
-        key: ["id"],
-        // Each poll lists every row. The SDK sends those that changed, and deletes those that are gone.
-        async *fetchSnapshot({ signal }) {
-          for await (const docs of api.pages<z.input<typeof ticket>>("/tickets", { signal })) yield { docs };
-        },
-      }),
-    ];
+    const tickets = resource(
+      { name: "tickets", document: ticket, key: ["id"] },
+      // Each poll lists every row. The SDK sends those that changed, and deletes those that are gone.
+      bySnapshot({ list: ({ signal }) => api.pages("/tickets", { signal }) }),
+    );
+    return [tickets];
   },
 });

@@ -10,16 +10,19 @@ export default defineConnector({
   config,
   resources: ({ config, http }) => {
     const api = http.client({ baseUrl: config.advanced.base_url, auth: bearer(config.credentials) });
-    const changes = bySyncToken<z.input<typeof ticket>>({
-      read: tokenEndpoint(api, "/tickets/sync", {
-        rows: "tickets",
-        token: { from: "sync_token", in: "query", name: "sync_token" },
-        page: { from: "next", in: "query", name: "after" },
+    const tickets = resource(
+      { name: "tickets", document: ticket, key: ["id"] },
+      bySyncToken({
+        read: tokenEndpoint(api, "/tickets/sync", {
+          rows: "tickets",
+          token: { from: "sync_token", in: "query", name: "sync_token" },
+          page: { from: "next", in: "query", name: "after" },
+        }),
+        refused: (error) => (error instanceof HttpError && error.status === 410 ? "token" : undefined),
+        // This feed does not report deletes, so a daily listing finds them.
+        keyScan: { interval: "P1D" },
       }),
-      refused: (error) => (error instanceof HttpError && error.status === 410 ? "token" : undefined),
-      // This feed does not report deletes, so a daily listing finds them.
-      keyScan: { interval: "P1D" },
-    });
-    return [resource({ name: "tickets", document: ticket, key: ["id"], ...changes })];
+    );
+    return [tickets];
   },
 });

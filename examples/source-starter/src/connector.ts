@@ -10,12 +10,18 @@ export default defineConnector({
   config,
   resources: ({ config, http }) => {
     const api = http.client({ baseUrl: config.advanced.base_url, auth: bearer(config.credentials) });
-    const changes = byTime<z.input<typeof ticket>>({
-      field: "updated_at",
-      ordered: true,
-      list: ({ since }, { signal }) => api.pages("/tickets", { query: { updated_since: since }, signal }),
-    });
-    // A time cursor cannot see deletes, so a daily listing finds them.
-    return [resource({ name: "tickets", document: ticket, key: ["id"], ...withRescan("P1D", changes) })];
+    const tickets = resource(
+      { name: "tickets", document: ticket, key: ["id"] },
+      // A time cursor cannot see deletes, so a daily listing finds them.
+      withRescan(
+        "P1D",
+        byTime({
+          field: "updated_at",
+          ordered: true,
+          list: ({ since }, { signal }) => api.pages("/tickets", { query: { updated_since: since }, signal }),
+        }),
+      ),
+    );
+    return [tickets];
   },
 });

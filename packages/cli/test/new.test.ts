@@ -49,7 +49,7 @@ describe("outside a checkout", () => {
   test.each([
     { cursor: "time", strategy: "byTime" },
     { cursor: "sync-token", strategy: "bySyncToken" },
-    { cursor: "snapshot", strategy: "fetchSnapshot" },
+    { cursor: "snapshot", strategy: "bySnapshot" },
   ])("--cursor $cursor gives a short connector that uses $strategy", ({ cursor, strategy }) => {
     create({ cursor });
     expect(read("src/connector.ts")).toContain(strategy);

@@ -23,23 +23,25 @@ export function bookkeeping(sage: SageSimulator, streams: readonly string[], lag
     };
 
   return {
-    create: change(headers, (random, object, other) => {
-      const { naturalId = "" } = sage.table(object).type;
-      // An all-digit natural id looks like another row's RECORDNO in the audit log.
-      const values = { ...revised(random), ...(random.chance(0.3) && { [naturalId]: `${other ?? 1}` }) };
+    create: change(headers, (random, object) => {
       const options = {
         ...late(),
         nullStamps: random.pick([undefined, undefined, "modified", "both"] as const),
         entity: random.pick([undefined, "WEST"]),
         at: random.chance(0.1) ? sage.now() + random.int(1, 400 * DAY_MS) : undefined,
       };
-      const header = sage.create(object, values, options);
+      const header = sage.create(object, revised(random), options);
       for (const lines of lineObjects.filter((each) => headerOf(each) === object)) {
         for (let left = random.int(0, 3); left > 0; left--) sage.create(lines, {}, { ...options, header });
       }
     }),
     edit: change(headers, (random, object, id) => id && sage.update(object, id, revised(random), late())),
     delete: change(headers, (_, object, id) => id && sage.delete(object, id, late())),
+    // In the audit log, an all-digit natural id looks like the RECORDNO of a row that is still there.
+    "delete a lookalike": change(headers, (_, object, id) => {
+      const { naturalId } = sage.table(object).type;
+      if (id && naturalId) sage.delete(object, sage.create(object, { [naturalId]: `${id}` }));
+    }),
     "save lines": change(lineObjects, (random, object, header) => {
       if (!header) return;
       const kept = sage.lineIds(object, header).filter(() => random.chance(0.7));

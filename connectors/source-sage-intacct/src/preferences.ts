@@ -94,7 +94,7 @@ export class Preferences {
         });
 
     const standard = await sample(STANDARD_STYLE);
-    const dates = standard?.rows.map((row) => String(row[id]).split(" ")[0] ?? "") ?? [];
+    const dates = standard?.rows.all().map((row) => String(row[id]).split(" ")[0] ?? "") ?? [];
     const only = (style: DateStyle, other: DateStyle) =>
       dates.some((date) => readDate(date, style) && !readDate(date, other));
     if (standard && !only(own, STANDARD_STYLE)) {

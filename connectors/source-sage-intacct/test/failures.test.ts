@@ -2,7 +2,7 @@ import { harness } from "@weir/testkit";
 import { HttpResponse, http } from "msw";
 import { describe, expect, test } from "vitest";
 import { PASSING_FAULTS, QUIRKS } from "../simulator/index.ts";
-import { readAnswer, rowsOf } from "../src/api/answer.ts";
+import { pageOf, readAnswer, rowsOf } from "../src/api/answer.ts";
 import connector from "../src/connector.ts";
 import { MASTER_DATA, setUp } from "./setup.ts";
 
@@ -169,7 +169,7 @@ describe("wrong credentials stop everything after one request, and say which", (
 
 describe("malformed answers", () => {
   test("raw control characters in JSON are kept as text", () => {
-    expect(readAnswer('[\n{"NAME": "a\tb\u0001\\"c"}\n]').rows).toEqual([{ NAME: 'a\tb\u0001"c' }]);
+    expect(readAnswer('[\n{"NAME": "a\tb\u0001\\"c"}\n]').rows?.all()).toEqual([{ NAME: 'a\tb\u0001"c' }]);
   });
 
   test("a tag with a slash in its name spares the other fields", () => {
@@ -178,7 +178,27 @@ describe("malformed answers", () => {
   });
 
   test("a row that quotes a throttling message is only a row", () => {
-    expect(readAnswer('[{"MEMO":"API rate limit exceeded"}]').rows).toHaveLength(1);
+    expect(readAnswer('[{"MEMO":"API rate limit exceeded"}]').rows?.count).toBe(1);
+  });
+
+  describe("a long page, whose values look like the gaps between rows", () => {
+    const values = ['},{"NAME":"', "},{", "{ ", '\\{"x', "x".repeat(500), "]"];
+    const rows = Array.from({ length: 6000 }, (_, index) => ({
+      ID: index,
+      NAME: values[index % values.length],
+    }));
+
+    test.each([0, 2])("is read in slices that add up to it (indented by %i)", (indent) => {
+      const read = pageOf(readAnswer(JSON.stringify(rows, null, indent)));
+      expect([...read.slices()].length).toBeGreaterThan(2);
+      expect([read.count, read.last]).toEqual([rows.length, rows.at(-1)]);
+      expect(read.all()).toEqual(rows);
+    });
+
+    test("is never taken for a short page, wherever it is cut", () => {
+      const body = JSON.stringify(rows);
+      for (let cut = 1; cut <= 60; cut++) expect(() => readAnswer(body.slice(0, -cut))).toThrow(/cut short/);
+    });
   });
 
   test("a success with no data is not an empty page", () => {

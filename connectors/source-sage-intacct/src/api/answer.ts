@@ -1,13 +1,11 @@
 import { TransientError } from "@weir/sdk";
 import { errorFor, isThrottle, type Level } from "./errors.ts";
+import { type RawRow, Rows } from "./rows.ts";
 import { all, childNames, parseXml, textAt, type XmlNode } from "./xml.ts";
-
-/** A row as Sage sends it: flat, with text values. No value is null, "" or an absent member. */
-export type RawRow = Record<string, unknown>;
 
 /** A successful answer: bare JSON rows, or the `data` of an envelope. */
 export interface Answer {
-  rows?: RawRow[];
+  rows?: Rows;
   data?: XmlNode;
   /** Sage's clock, in epoch milliseconds. Only an envelope shows it. */
   serverTime?: number;
@@ -18,7 +16,7 @@ export interface Answer {
  * or a body that is cut or garbled.
  */
 export function readAnswer(body: string): Answer {
-  if (/^\s*\[/.test(body)) return { rows: parseRows(body) };
+  if (/^\s*\[/.test(body)) return { rows: Rows.fromJson(body) };
   const [first] = readResults(body);
   if (first instanceof Error) throw first;
   if (!first) throw new TransientError("Sage's answer holds no result.");
@@ -42,13 +40,19 @@ export function readResults(body: string): (Answer | Error)[] {
 }
 
 /** The rows of a query's answer, in either format. */
-export function rowsOf({ rows, data }: Answer): RawRow[] {
+export function pageOf({ rows, data }: Answer): Rows {
   if (rows) return rows;
   // An empty page ends a read, so a missing one must not pass for it.
   if (data === undefined) throw new TransientError("Sage's answer to a query holds no data.");
-  return childNames(data)
+  const found = childNames(data)
     .flatMap((object) => all(data, object))
     .map((row) => Object.fromEntries(childNames(row).map((field) => [field, textAt(row, field)])));
+  return new Rows(found);
+}
+
+/** The same, all parsed at once. */
+export function rowsOf(answer: Answer): RawRow[] {
+  return pageOf(answer).all();
 }
 
 function parseEnvelope(body: string): XmlNode | undefined {
@@ -68,24 +72,4 @@ function failure(level: Level, node: XmlNode | undefined): Error {
     ["errorno", "description", "description2", "correction"].map((part) => textAt(error, part)),
   );
   return errorFor(level, parts.join(" "));
-}
-
-const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
-
-function parseRows(body: string): RawRow[] {
-  const rows = tryParse(body) ?? tryParse(body.replace(JSON_STRING, escapeControls));
-  if (Array.isArray(rows) && rows.every((row) => typeof row === "object" && row !== null)) return rows;
-  throw new TransientError("Sage's answer is cut short, or is not a JSON array of rows.");
-}
-
-function escapeControls(text: string): string {
-  return text.replace(/[^ -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1));
-}
-
-function tryParse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

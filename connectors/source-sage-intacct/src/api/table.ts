@@ -1,5 +1,5 @@
 import { type Clock, HttpError, type KeyRange, type Log, type Tally, UnavailableError } from "@weir/sdk";
-import { type RawRow, rowsOf } from "./answer.ts";
+import { pageOf } from "./answer.ts";
 import { isSageError, SageError } from "./errors.ts";
 import type { CallOptions, Gateway } from "./gateway.ts";
 import {
@@ -13,6 +13,7 @@ import {
   type Query,
   queryXml,
 } from "./query.ts";
+import type { RawRow, Rows } from "./rows.ts";
 import { element } from "./xml.ts";
 
 /** Each retry asks for a quarter as many rows, so the last asks for 7. */
@@ -30,7 +31,7 @@ export interface Read extends Pick<Query, "filter" | "orderBy" | "offset">, Omit
 }
 
 export interface Page {
-  rows: RawRow[];
+  rows: Rows;
   /** JSON answers carry no counts, so only a short page shows that no more follow. */
   full: boolean;
 }
@@ -74,7 +75,7 @@ export class Table {
    * Pages in the order of `key`, which no concurrent write can shift. The next page is asked for before this one
    * is handed over.
    */
-  async *pages(key: string, read: Read & { after?: string | number }): AsyncGenerator<RawRow[], void> {
+  async *pages(key: string, read: Read & { after?: string | number }): AsyncGenerator<Rows, void> {
     const start = (after: string | number | undefined) => {
       const filter = and(read.filter, greaterThan(key, after));
       const page = this.page({ ...read, filter, orderBy: [key] });
@@ -82,19 +83,17 @@ export class Table {
       page.catch(() => {});
       return page;
     };
-    let { after } = read;
-    for (let pending: Promise<Page> | undefined = start(after); pending; ) {
+    const asked = new Set([read.after?.toString()]);
+    for (let pending: Promise<Page> | undefined = start(read.after); pending; ) {
       const page: Page = await pending;
-      const { rows, full } = page;
-      const last: string = String(rows.at(-1)?.[key] ?? "");
-      if (rows.length > 0 && (last === "" || rows.some((row) => String(row[key]) === String(after)))) {
-        throw new Error(`Paging of ${this.object} by ${key} does not advance.`);
-      }
-      after = last;
-      pending = full ? start(after) : undefined;
+      const last: string = String(page.rows.last?.[key] ?? "");
+      if (page.rows.count > 0 && last === "") throw new Error(`A row of ${this.object} has no ${key}.`);
+      if (asked.has(last)) throw new Error(`Paging of ${this.object} by ${key} does not advance.`);
+      asked.add(last);
+      pending = page.full ? start(last) : undefined;
       // Lets that request reach the network before the work on this page fills the event loop.
       if (pending) await this.context.clock.sleep(0, read.signal);
-      if (rows.length > 0) yield rows;
+      yield page.rows;
     }
   }
 
@@ -103,10 +102,11 @@ export class Table {
     let previous = "";
     for (let offset = 0, full = true; full; ) {
       const page = await this.page({ ...read, offset });
-      const text = page.full ? JSON.stringify(page.rows) : undefined;
+      const rows = page.rows.all();
+      const text = page.full ? JSON.stringify(rows) : undefined;
       if (text === previous) throw new Error(`Paging of ${this.object} by offset does not advance.`);
-      [offset, full, previous] = [offset + page.rows.length, page.full, text ?? ""];
-      if (page.rows.length > 0) yield page.rows;
+      [offset, full, previous] = [offset + rows.length, page.full, text ?? ""];
+      if (rows.length > 0) yield rows;
     }
   }
 
@@ -128,7 +128,7 @@ export class Table {
       return this.tally(key, range, options);
     }
     // Only the count's column name is certain.
-    const values = Object.entries(page.rows[0] ?? { COUNT: 0 });
+    const values = Object.entries(page.rows.last ?? { COUNT: 0 });
     const column = (isCount: boolean) =>
       Number(values.find(([name]) => /^count\b/i.test(name) === isCount)?.[1]);
     if (!Number.isInteger(column(true))) throw new Error(`Sage's count of ${this.object} is not a number.`);
@@ -142,9 +142,9 @@ export class Table {
       const pageSize = Math.min(size, limit);
       try {
         const call = queryXml({ ...query, object: this.object, pageSize });
-        const rows = await this.gateway.call(call, rowsOf, { signal, backfill, shrinks: true });
+        const rows = await this.gateway.call(call, pageOf, { signal, backfill, shrinks: true });
         if (limit > 1) this.#succeededAt(size);
-        return { rows, full: rows.length >= pageSize };
+        return { rows, full: rows.count >= pageSize };
       } catch (error) {
         if (isSageError(error, "denied", "unknown-object")) {
           throw new UnavailableError(

@@ -127,12 +127,12 @@ export class AuditLog {
       // Types share keys, so the last key of a page is asked for again.
       const filter = and(wanted, atLeast("OBJECTKEY", from) ?? isNotNull("OBJECTKEY"));
       const { rows, full } = await this.table.page({ fields: FIELDS, filter, orderBy: ["OBJECTKEY"] });
-      for (const row of rows) {
+      for (const row of rows.all()) {
         const name = type ?? String(row.OBJECTTYPE).toLowerCase();
         byType.set(name, (byType.get(name) ?? new Map()).set(String(row.OBJECTKEY), String(row.ACCESSTIME)));
       }
       if (!full) return byType;
-      const last = String(rows.at(-1)?.OBJECTKEY);
+      const last = String(rows.last?.OBJECTKEY);
       if (last === from) throw new Error("Paging of AUDITHISTORY by OBJECTKEY does not advance.");
       from = last;
     }

@@ -80,7 +80,10 @@ export function changePasses(source: Source) {
         }
         rows += docs.length;
         // A position costs a write to the state, which a read of one page can do without.
-        yield { docs, position: rows >= MAX_PAGE_SIZE ? { after: last, from } : undefined };
+        yield {
+          docs,
+          position: last !== undefined && rows >= MAX_PAGE_SIZE ? { after: last, from } : undefined,
+        };
       }
       activity.readAt = at;
       previous = activity.forgetful || pass.position ? undefined : { from, at };

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { RawRow } from "../api/answer.ts";
 import { MAX_IN_VALUES, oneOf } from "../api/query.ts";
 import type { Field } from "../api/replies.ts";
+import type { RawRow } from "../api/rows.ts";
 import type { Read, Table } from "../api/table.ts";
 import type { Company } from "../company.ts";
 import type { ObjectSpec } from "../objects.ts";
@@ -48,18 +48,20 @@ export class Records {
     this.keySchema = this.hasIntegerKey ? z.int() : z.union([z.string(), z.int()]);
   }
 
-  /** Whole rows, in key order. */
-  async *read(selection: Selection & { after?: Key }): AsyncGenerator<{ docs: Doc[]; last: Key }, void> {
+  /** Whole rows, in key order. Batches that end a page give its `last` key, as a place to resume. */
+  async *read(selection: Selection & { after?: Key }): AsyncGenerator<{ docs: Doc[]; last?: Key }, void> {
     const { ids, convert } = this.options;
     const read = { ...selection, fields: [this.key], optional: ids.filter((id) => id !== this.key) };
     for await (const rows of this.table.pages(this.key, read)) {
-      yield { last: this.keyOf(rows.at(-1)), docs: convert(rows) };
+      for (const slice of rows.slices()) {
+        yield { last: slice.at(-1) === rows.last ? this.keyOf(rows.last) : undefined, docs: convert(slice) };
+      }
     }
   }
 
   async *keys(selection: Selection): AsyncGenerator<Key[], void> {
     for await (const rows of this.table.pages(this.key, { ...selection, fields: [this.key] })) {
-      yield rows.map((row) => this.keyOf(row));
+      yield rows.all().map((row) => this.keyOf(row));
     }
   }
 

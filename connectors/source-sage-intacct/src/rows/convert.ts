@@ -1,6 +1,6 @@
 import { exactNumber, type JsonObject } from "@weir/sdk";
-import type { RawRow } from "../api/answer.ts";
 import type { Field } from "../api/replies.ts";
+import type { RawRow } from "../api/rows.ts";
 import type { Calendar } from "./calendar.ts";
 
 /** A captured row. Members that are undefined are left out when it is written. */

@@ -1,6 +1,6 @@
 import type { BindingProgress, Json, LogRecord } from "@weir/protocol";
 
-/** `running` is for a connector that does not report its phase. */
+/** `running` is for a connector that has not said what it is doing. */
 export type Phase = BindingProgress["phase"] | "running";
 
 /** What one binding has done since `run` was called, across restarts of its connector. */

@@ -1,5 +1,5 @@
 import type { LogRecord } from "@weir/protocol";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { check, discover, spec } from "../src/connector/calls.ts";
 import { decodeLogs } from "../src/connector/logs.ts";
 import { Secrets } from "../src/connector/secrets.ts";
@@ -93,6 +93,37 @@ describe("a run that goes wrong", () => {
     const summary = await run([capture({ opens })], store, { once: true });
     expect(summary.captures).toMatchObject([{ ok: false, error: expect.stringContaining(message) }]);
     expect(await documents(store)).toEqual([{ id: 1 }]);
+  });
+
+  test("with a document of endless depth fails without a stack trace", async () => {
+    const deep = [
+      { out: '{"captured":{"binding":0,"doc":{"id":1,"a":' },
+      { out: "[", times: 1e5 },
+      { out: "]", times: 1e5 },
+    ];
+    const subject = capture({ opens: [[opened, ...deep, print("}}}", lines.checkpoint())]] });
+    const summary = await run([subject], await newStore(), { once: true });
+    expect(summary.captures[0]?.error).toMatch("nested too deeply");
+  });
+
+  test("says that it is waiting for a connector that never exits, and kills one that will not stop", async () => {
+    const [store, stop] = [await newStore(), new AbortController()];
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const warnings: string[] = [];
+    const summary = await run([capture({ ignoreSignals: true, opens: [[opened, { hang: true }]] })], store, {
+      once: true,
+      signal: stop.signal,
+      onEvent(event) {
+        if (event.type === "log") warnings.push(event.log.message);
+        if (event.type !== "opened") return;
+        vi.advanceTimersByTime(10_000);
+        stop.abort();
+        vi.advanceTimersByTime(10_000);
+      },
+    });
+    expect(warnings).toEqual([expect.stringContaining("waiting for it to exit")]);
+    expect(summary).toMatchObject({ ok: true, stopped: true });
   });
 
   test("leaks no secret to the logs, the error or the store", async () => {

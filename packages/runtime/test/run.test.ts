@@ -64,6 +64,16 @@ describe("one catch-up", () => {
     });
   });
 
+  test("a table that can take no more columns is reported", async () => {
+    const wide = Object.fromEntries(numbered(1_001).map(({ id }) => [`f${id}`, id]));
+    const summary = await run(
+      [capture({ opens: [[opened, commit([{ id: 1, ...wide }])]] })],
+      await newStore(),
+      once,
+    );
+    expect(summary.captures[0]?.bindings[0]?.notices).toEqual([expect.stringContaining("only in its _doc")]);
+  });
+
   test("a failed binding or capture fails the run, and spares the other captures", async () => {
     const failing = capture(
       { opens: [[opened, report({ phase: "failed", error: "No access." })]] },

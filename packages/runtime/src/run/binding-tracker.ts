@@ -79,6 +79,8 @@ export class BindingTracker {
   }
 
   count({ documents, deletes }: { documents: number; deletes: number }): void {
+    // Reports may be a minute apart.
+    if (this.#phase === "starting") this.#phase = "running";
     this.#counts.documents += documents;
     this.#counts.deletes += deletes;
   }

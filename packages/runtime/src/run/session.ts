@@ -3,6 +3,7 @@ import type { Sink, Transaction } from "../commit/transaction.ts";
 import { Transactor } from "../commit/transactor.ts";
 import { ConnectorProcess, type ProcessOptions } from "../connector/process.ts";
 import { captureRequest } from "../connector/requests.ts";
+import { ConnectorError } from "../errors.ts";
 import type { Capture, ResolvedBinding } from "../model.ts";
 import { Pump } from "./pump.ts";
 
@@ -28,6 +29,16 @@ export interface Session extends ProcessOptions {
 
 /** Opens a capture in a new process, and commits its output until it exits. An abort is a clean end. */
 export async function runSession(session: Session): Promise<void> {
+  try {
+    await openAndCommit(session);
+  } catch (error) {
+    // Parsing JSON takes no stack, but writing, merging and patching it do.
+    if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
+    throw new ConnectorError("The connector sent a document or state that is nested too deeply to store.");
+  }
+}
+
+async function openAndCommit(session: Session): Promise<void> {
   const { capture, bindings, signal } = session;
   let pump: Pump | undefined;
   let silence: NodeJS.Timeout | undefined;

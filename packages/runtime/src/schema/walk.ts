@@ -52,7 +52,7 @@ export function* allSchemas(parent: Located): Generator<Located> {
 }
 
 /** What a subschema's `$ref` names within `root`: a pointer, an anchor or an `$id`. */
-export function referenced(root: JsonObject, { schema: { $ref } }: Located): Located[] {
+function referenced(root: JsonObject, { schema: { $ref } }: Located): Located[] {
   if (typeof $ref !== "string") return [];
   const [id = "", fragment = ""] = $ref.split("#");
   const top = { schema: root, at: "" };

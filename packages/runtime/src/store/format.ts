@@ -2,7 +2,7 @@ import { SetupError } from "../errors.ts";
 import type { Connection } from "./driver.ts";
 
 /** Raised when an older Weir could no longer use a store safely. See docs/stores.md. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const TABLES = [
   "_weir_store (format integer NOT NULL)",

@@ -51,7 +51,8 @@ export function capture(behaviour: Behaviour, overrides: Partial<Capture> = {}):
   const journal = join(temporaryFolder(), "journal");
   writeFileSync(journal, "");
   const command = [process.execPath, fileURLToPath(new URL("connector.js", import.meta.url))];
-  const endpoint = { command, config: { ...behaviour, journal } };
+  // Loading certificates can double the time that Node takes to start.
+  const endpoint = { command, env: { NODE_EXTRA_CA_CERTS: "" }, config: { ...behaviour, journal } };
   return { name: "demo/capture", endpoint, intervalMs: 300_000, bindings: [binding()], ...overrides };
 }
 

@@ -15,19 +15,25 @@ export type Auth = (context: { http: Http; clock: Clock; addSecret(value: string
 
 /** `Authorization: Bearer`, from a token or from `accessToken()` credentials. */
 export function bearer(token: string | { access_token: string }): Auth {
-  return headerKey("authorization", `Bearer ${typeof token === "string" ? token : token.access_token}`);
+  const secret = typeof token === "string" ? token : token.access_token;
+  return fixedHeader("authorization", `Bearer ${secret}`, [secret]);
 }
 
 /** A key in a header of its own, such as `X-Api-Key`. */
 export function headerKey(name: string, value: string): Auth {
-  return () => ({ headers: () => ({ [name]: value }) });
+  return fixedHeader(name, value, [value]);
 }
 
 /** `Authorization: Basic`. An API key often goes in the user name, with no password. */
 export function basic(username: string, password = ""): Auth {
-  return (context) => {
-    const encoded = Buffer.from(`${username}:${password}`).toString("base64");
-    context.addSecret(encoded);
-    return headerKey("authorization", `Basic ${encoded}`)(context);
+  const encoded = Buffer.from(`${username}:${password}`).toString("base64");
+  return fixedHeader("authorization", `Basic ${encoded}`, [encoded, password || username]);
+}
+
+/** A credential is a secret whether or not the config marks it as one. */
+function fixedHeader(name: string, value: string, secrets: string[]): Auth {
+  return ({ addSecret }) => {
+    for (const secret of secrets) addSecret(secret);
+    return { headers: () => ({ [name]: value }) };
   };
 }

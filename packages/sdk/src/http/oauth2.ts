@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { FatalError } from "../errors.ts";
 import { type Auth, basic } from "./auth.ts";
+import { HttpError } from "./errors.ts";
 import type { HttpResponse } from "./response.ts";
 
 export interface OAuth2Options {
@@ -39,7 +40,9 @@ export function oauth2(options: OAuth2Options): Auth {
 
     async function refresh(): Promise<string> {
       const askedAt = clock.now();
-      const { data: token } = tokenAnswer.safeParse(await server.post("", { form }));
+      // Added each time, since old secrets make way for new tokens.
+      for (const secret of [clientSecret, refreshToken]) if (secret) addSecret(secret);
+      const { data: token } = tokenAnswer.safeParse(await server.post("", { form }).catch(withoutStatus));
       if (!token) throw new Error("The OAuth2 server's answer has no access_token. Check the token URL.");
       addSecret(token.access_token);
       if (token.refresh_token) addSecret(token.refresh_token);
@@ -69,6 +72,11 @@ export function oauth2(options: OAuth2Options): Auth {
       },
     };
   };
+}
+
+/** The API's caller would take a 404 from the token server to mean that its row is gone. */
+function withoutStatus(error: unknown): never {
+  throw error instanceof HttpError ? new Error(`No OAuth2 token could be had. ${error.message}`) : error;
 }
 
 function stopIfRefused(response: HttpResponse): undefined {

@@ -14,7 +14,7 @@ export type Params = Readonly<Record<string, Scalar | readonly Scalar[] | undefi
 /** Settings of a client that one request may override. */
 export interface AttemptOptions {
   /**
-   * Sees each response first, since errors may arrive inside a 200. Throw `TransientError` to retry, or any
+   * Sees each response before its status is judged, since errors may arrive inside a 200. Throw `TransientError` to retry, or any
    * other error to fail with it. Return "accept" to let a status pass that would otherwise be an error.
    */
   classify?(response: HttpResponse): "accept" | undefined;

@@ -9,12 +9,13 @@ interface Limits {
 export class Pacer {
   readonly #waiting = new Set<() => void>();
   /** When the latest requests began, oldest first. Kept only under a fixed rate. */
-  readonly #starts: number[] = [];
+  #starts: number[] = [];
   #inFlight = 0;
   /** The concurrency for now: one after a throttle, doubling with each success. */
   #width: number;
   #pausedUntil = 0;
   #sleeping = false;
+  #latest = 0;
 
   constructor(
     private readonly limits: Limits,
@@ -52,7 +53,7 @@ export class Pacer {
   }
 
   pause(ms: number): void {
-    this.#pausedUntil = Math.max(this.#pausedUntil, this.clock.now() + ms);
+    this.#pausedUntil = Math.max(this.#now() + ms, this.#pausedUntil);
   }
 
   throttled(ms: number): void {
@@ -61,15 +62,14 @@ export class Pacer {
   }
 
   succeeded(): void {
-    if (this.clock.now() >= this.#pausedUntil)
-      this.#width = Math.min(this.#width * 2, this.limits.concurrency);
+    if (this.#now() >= this.#pausedUntil) this.#width = Math.min(this.#width * 2, this.limits.concurrency);
   }
 
   #admit(): void {
     const { rate } = this.limits;
     for (const admit of this.#waiting) {
       if (this.#sleeping || this.#inFlight >= this.#width) return;
-      const now = this.clock.now();
+      const now = this.#now();
       const freeAt = rate && this.#starts.length >= rate.requests ? (this.#starts[0] ?? 0) + rate.perMs : 0;
       const waitMs = Math.max(this.#pausedUntil, freeAt) - now;
       if (waitMs > 0) {
@@ -81,6 +81,18 @@ export class Pacer {
       this.#waiting.delete(admit);
       admit();
     }
+  }
+
+  /** When the clock is set back, so are the saved times, or a pause long past would come round again. */
+  #now(): number {
+    const now = this.clock.now();
+    const backMs = this.#latest - now;
+    this.#latest = now;
+    if (backMs > 0) {
+      this.#pausedUntil -= backMs;
+      this.#starts = this.#starts.map((start) => start - backMs);
+    }
+    return now;
   }
 
   #wakeAfter(ms: number): void {

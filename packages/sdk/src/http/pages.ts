@@ -62,15 +62,17 @@ export function rowsOf(response: HttpResponse, selector: Selector): readonly Jso
 
 /** Refuses a page served twice running, and positions that go round in a circle (Brent's method). */
 function advanceChecker() {
-  let previousBody: string | undefined;
+  let previousEnds: string | undefined;
   let landmark: string | undefined;
   let count = 0;
   return ({ response, rows }: Page, next: Position | undefined) => {
     const position = next && stringifyJson(next);
-    if ((position && position === landmark) || (rows.length > 0 && response.text === previousBody)) {
+    // The body as a whole may differ by a request id or a time.
+    const ends = stringifyJson([rows[0] ?? null, rows.at(-1) ?? null, rows.length]);
+    if ((position && position === landmark) || (rows.length > 0 && ends === previousEnds)) {
       throw new Error(`Paging of ${response.url.pathname} does not advance. Check the paging parameters.`);
     }
-    previousBody = response.text;
+    previousEnds = ends;
     count += 1;
     if ((count & (count - 1)) === 0) landmark = position;
   };

@@ -56,8 +56,8 @@ export function keysetPaging(options: ParameterPaging & { field: string }): Pagi
 
 /** Counts pages, from 1 by default. A row deleted meanwhile shifts the rest, so prefer any other kind. */
 export function numberedPaging(options: ParameterPaging & { first?: number }): Paging {
-  return byParameter(options, options.first ?? 1, ({ rows }, current) =>
-    rows.length > 0 || options.more ? current + 1 : undefined,
+  return byParameter(options, options.first ?? 1, ({ rows }, current, promised) =>
+    rows.length > 0 || promised ? current + 1 : undefined,
   );
 }
 
@@ -71,7 +71,7 @@ export function offsetPaging(options: ParameterPaging): Paging {
 function byParameter(
   { param, more, in: where }: ParameterPaging,
   first: number | undefined,
-  advance: (page: Page, current: number) => Json | undefined,
+  advance: (page: Page, current: number, promised: boolean) => Json | undefined,
 ): Paging {
   return {
     in: where,
@@ -80,7 +80,8 @@ function byParameter(
       const { response, position } = page;
       const promised = more === undefined ? undefined : select(response, more);
       if (promised === false) return undefined;
-      const value = advance(page, position instanceof URL ? 0 : Number(position?.[param])) ?? "";
+      const current = position instanceof URL ? 0 : Number(position?.[param]);
+      const value = advance(page, current, Boolean(promised)) ?? "";
       const usable = typeof value === "string" || typeof value === "number" || typeof value === "bigint";
       if (usable && value !== "") return { [param]: value };
       if (!promised && (value === "" || value === false)) return undefined;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { basic, bearer, FatalError, headerKey, oauth2, urlPath } from "../../src/index.ts";
+import { basic, bearer, FatalError, HttpError, headerKey, oauth2, urlPath } from "../../src/index.ts";
 import { clock, collect, fakeApi, settle, useVirtualTime } from "./fake-api.ts";
 
 useVirtualTime();
@@ -17,6 +17,23 @@ test.each([
 test("the encoded form of Basic credentials is a secret too", () => {
   const { secrets } = fakeApi(() => ({}), { auth: basic("user", "password") });
   expect(secrets.redact("dXNlcjpwYXNzd29yZA==")).toBe("[redacted]");
+});
+
+test.each([
+  bearer("hunter2-token"),
+  headerKey("x-api-key", "hunter2-token"),
+  basic("hunter2-token"),
+  basic("user", "hunter2-token"),
+  oauth2({ tokenUrl: "https://login.example", clientId: "id", clientSecret: "hunter2-token" }),
+  oauth2({
+    tokenUrl: "https://login.example",
+    clientId: "id",
+    clientSecret: "s",
+    refreshToken: "hunter2-token",
+  }),
+])("a credential that the config does not mark as secret is still not quoted (%#)", async (auth) => {
+  const { api } = fakeApi(() => ({ status: 400, text: "Unknown: hunter2-token" }), { auth });
+  await expect(settle(api.get("/rows"))).rejects.toThrow("Unknown: [redacted]");
 });
 
 test("a line break in a token cannot add a header, and the token is not shown", async () => {
@@ -106,6 +123,17 @@ describe("OAuth2", () => {
       headers: { authorization: `Basic ${btoa("id:s%26")}` },
     });
   });
+
+  test.each([400, 404, 410])(
+    "HTTP %i from the token server cannot pass for the API's answer",
+    async (status) => {
+      const error = await server({}, { status })
+        .burst()
+        .catch((thrown) => thrown);
+      expect(error).not.toBeInstanceOf(HttpError);
+      expect(error.message).toContain(`login.example/token: HTTP ${status}`);
+    },
+  );
 
   test("a second 401 is final", async () => {
     const { api, requests } = server({}, { json: { access_token: "never-valid" } });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { clock, fakeApi, START, settle, useVirtualTime } from "./fake-api.ts";
 
 useVirtualTime();
@@ -52,4 +52,15 @@ test("a reset far in the future pauses no longer than maxPause", async () => {
   const { api, requests } = fakeApi(() => ({ headers }), { concurrency: 1, maxPause: "PT1M" });
   await many(api, 2);
   expect(times(requests)).toEqual([0, 60_000]);
+});
+
+test.each([
+  ["a pause", { headers: { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "5" } }, {}],
+  ["a fixed rate", {}, { rateLimit: { requests: 1, per: "PT5S" } }],
+])("%s lasts no longer because the clock is set back", async (_, reply, options) => {
+  const { api, requests } = fakeApi(() => reply, options);
+  await many(api, 1);
+  vi.setSystemTime(START - 86_400_000);
+  await many(api, 1);
+  expect(times(requests)).toEqual([0, 5_000 - 86_400_000]);
 });

@@ -95,3 +95,21 @@ test("big integers stay exact in rows and in keyset positions", async () => {
   expect(await settle(collect(pages))).toEqual([{ id: 9007199254740993n }]);
   expect(requests[1].url.search).toBe("?after=9007199254740993");
 });
+
+test.each(["page number", "offset"])(
+  "%s paging notices a repeated page in a changing envelope",
+  async (name) => {
+    const { api } = fakeApi((_, n) => ({ status: n > 50 ? 400 : 200, json: { data: ALL, request_id: n } }));
+    const pages = api.pages("/rows", { rows: "data", paging: styles[name][0] });
+    await expect(settle(collect(pages))).rejects.toThrow("does not advance");
+  },
+);
+
+test("page numbers end at an empty page if the API leaves out its flag for more", async () => {
+  const { api } = fakeApi((_, n) => ({
+    status: n > 50 ? 400 : 200,
+    json: { data: page(n - 1), more: n < 3 || undefined },
+  }));
+  const paging = numberedPaging({ param: "at", more: "more" });
+  expect(await settle(collect(api.pages("/rows", { rows: "data", paging })))).toEqual(ALL);
+});

@@ -84,6 +84,15 @@ test("classify can retry a 200, fail one, and accept an error status", async () 
   await expect(settle(api.get("/rows"))).rejects.toThrow(RangeError);
 });
 
+test("classify can ask for a longer wait", async () => {
+  const classify = ({ status }) => {
+    if (status === 403) throw new TransientError("Slow down.", "throttled", { wait: "PT1M" });
+  };
+  const { api, requests } = fakeApi((_, n) => ({ status: n === 1 ? 403 : 200 }), { classify });
+  await settle(api.get("/rows"));
+  expect(requests[1].at).toBe(60_000);
+});
+
 test("retryIf hands a timeout straight to the caller", async () => {
   const { api, requests } = fakeApi(() => ({ status: 524 }), { retryIf: ({ kind }) => kind !== "timeout" });
   await expect(settle(api.get("/rows"))).rejects.toMatchObject({ kind: "timeout" });

@@ -10,6 +10,8 @@ export class TransientError extends Error {
   constructor(
     message: string,
     readonly kind: TransientKind = "server",
+    /** `wait` is the least time before the retry (ISO 8601), unless the response has `Retry-After`. */
+    readonly options: { wait?: string } = {},
   ) {
     super(message);
   }

@@ -152,7 +152,8 @@ export class Sender {
     const count = throttled ? ++call.throttles : ++call.failures;
     const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (count - 1), MAX_BACKOFF_MS) * (0.5 + random() / 2);
     const askedMs = response && retryAfterMs(response, clock.now());
-    const waitMs = askedMs ? Math.min(askedMs, this.#maxPauseMs) : backoffMs;
+    const leastMs = durationMs(error.options.wait ?? "PT0S");
+    const waitMs = askedMs ? Math.min(askedMs, this.#maxPauseMs) : Math.max(backoffMs, leastMs);
     if (throttled) this.#pacer.throttled(waitMs);
     if (count > (throttled ? 2 * retries : retries) || call.retryIf?.(error) === false) {
       const attempts = call.failures + call.throttles;

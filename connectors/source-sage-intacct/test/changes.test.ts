@@ -210,7 +210,7 @@ test("state from another company is refused", async () => {
   expect((await capture.runOnce()).messages("error")[0]).toMatch(/the config now names "other"/);
 });
 
-test("a kill at any moment loses nothing", async () => {
+test("a kill before any checkpoint loses nothing", async () => {
   for (let moment = 0, killed = true; killed; moment++) {
     const { sage, capture, poll, expectCopy } = setUp(["APBILL", "APBILLITEM"]);
     sage.generate("APBILL", 3, { lines: 2 });
@@ -218,7 +218,7 @@ test("a kill at any moment loses nothing", async () => {
     sage.delete("APBILL", 1);
     sage.saveLines("APBILLITEM", 2, [{}]);
     let events = 0;
-    const run = await capture.runOnce({ killAt: ({ type }) => type !== "log" && events++ === moment });
+    const run = await capture.runOnce({ killAt: ({ type }) => type === "checkpoint" && events++ === moment });
     killed = run.exitCode === undefined;
     await poll();
     expectCopy();

@@ -65,9 +65,9 @@ describe("the monthly budget", () => {
   const start = "2025-02-01T00:00:00Z";
 
   test("stretches polling evenly through a month of restarts, and says so", async () => {
-    const { sage, capture, clock } = setUp(["VENDOR", "ITEM"], {
+    const { sage, capture, clock } = setUp(["VENDOR"], {
       start,
-      advanced: { monthly_query_budget: 1500 },
+      advanced: { monthly_query_budget: 800 },
     });
     const weeks: number[] = [];
     const statuses: unknown[] = [];
@@ -78,10 +78,10 @@ describe("the monthly budget", () => {
       await clock.advance("PT59M");
       weeks.push(sage.usage.billed);
     }
-    expect(statuses[0]).toMatch(/stretched to \d.* times its interval to fit the budget of 1,500 \(advanced/);
+    expect(statuses[0]).toMatch(/stretched to \d.* times its interval to fit the budget of 800 \(advanced/);
     const total = weeks.reduce((sum, each) => sum + each);
-    expect(total).toBeLessThanOrEqual(1500);
-    expect(total).toBeGreaterThan(1350);
+    expect(total).toBeLessThanOrEqual(800);
+    expect(total).toBeGreaterThan(720);
     expect(Math.max(...weeks) / Math.min(...weeks)).toBeLessThan(1.25);
   }, 120_000);
 

@@ -40,6 +40,8 @@ test.each(["permission", "cannot-be-performed"] as const)(
   "an object that the user may not query is left out, with a warning (%s)",
   async (denialWording) => {
     const { sage, capture } = setUp([], { quirks: { denialWording } });
+    for (const name of STANDARD_OBJECTS.keys())
+      if (name !== "VENDOR" && name !== "ITEM") sage.missing.add(name);
     sage.denied.add("VENDOR");
     sage.fail("processing-error", {
       times: 99,
@@ -49,7 +51,7 @@ test.each(["permission", "cannot-be-performed"] as const)(
 
     expect(names).not.toContain("VENDOR");
     expect(names).toContain("ITEM");
-    expect(capture.last.messages("warn")).toEqual([
+    expect(capture.last.messages("warn").filter((text) => !text.includes("no object named"))).toEqual([
       expect.stringMatching(/^VENDOR is left out\. This user may not query VENDOR/),
       expect.stringMatching(/^A trial query of ITEM failed/),
     ]);

@@ -4,7 +4,7 @@ import { TransientError } from "@weir/sdk";
 export type RawRow = Record<string, unknown>;
 
 /** Rows from this much text are gone by the next minor collection, whereas a whole page's are copied twice. */
-const SLICE_CHARACTERS = 256 * 1024;
+const SLICE_CHARACTERS = 128 * 1024;
 /** A quote that ends a string is followed by one of these characters, so this matches only outside strings. */
 const ROW_START = /\{\s*"[^\s,:}\]]/y;
 const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs;

@@ -107,6 +107,14 @@ describe("the key ledger", () => {
     expect([ledger.size, ledger.overflowed]).toEqual([0, true]);
   });
 
+  it("remembers no more recent rows at the cap, however many bindings there are", () => {
+    const size = { bytes: MAX_STATE_BYTES };
+    const ledger = open("nothing", {}, size);
+    for (let id = 0; id < 100; id++) ledger.put(id, "digest");
+    ledger.takeChanges();
+    expect([ledger.recentSize, size.bytes]).toEqual([0, MAX_STATE_BYTES]);
+  });
+
   it("remembers a bounded number of recent rows, the oldest going first", () => {
     const ledger = open("nothing");
     for (let id = 0; id <= MAX_RECENT_ROWS; id++) ledger.put(id, "same");

@@ -169,3 +169,40 @@ test("a whole pass among the changes counts as a scan, and an interrupted one as
   table.delete(2);
   expect([ids((await pass("end")).tombstones()), table.pagesRead]).toEqual([[2], 2]);
 });
+
+/** Twenty groups of twenty rows, one to a batch. Once `hidden` is set, each is listed as empty. */
+async function grouped() {
+  const source = { hidden: false };
+  const groups = () =>
+    range(0, 19).map((n) => ({
+      id: `g${n}`,
+      docs: source.hidden ? [] : rowsWith(range(20 * n, 20 * n + 19)),
+    }));
+  async function* list() {
+    for (const group of groups()) yield { groups: [group] };
+  }
+  async function* fetchChanges(cursor) {
+    for await (const batch of list()) yield { ...batch, cursor };
+  }
+  const weir = capture(rows({ fetchChanges, keyScan: { interval: "P1D", lists: "rows", list } }));
+  await weir.runOnce();
+  source.hidden = true;
+  return weir;
+}
+
+test("groups that are emptied one by one add up to a mass delete", async () => {
+  const weir = await grouped();
+  expect((await weir.runOnce()).status).toContain("allow_mass_delete");
+  expect((await weir.runOnce()).status).toContain("allow_mass_delete");
+  expect(weir.copy("rows")).toHaveLength(200);
+});
+
+test("a re-backfill leaves emptied groups to its key scan, which holds them all", async () => {
+  const weir = await grouped();
+  weir.bindings = [{ name: "rows", backfill: 1 }];
+  const run = await weir.runOnce();
+  expect([run.tombstones(), run.status]).toEqual([[], expect.stringContaining("400 rows")]);
+  weir.bindings = [{ name: "rows", backfill: 1, allow_mass_delete: true }];
+  await weir.runOnce();
+  expect(weir.copy("rows")).toEqual([]);
+});

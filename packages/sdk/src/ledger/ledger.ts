@@ -104,7 +104,7 @@ export class Ledger implements KnownKeys {
     if (this.keeps !== "nothing") this.#keep(id, this.keeps === "rows" ? (digest ?? "") : "", group);
     if (digest !== undefined && digest === last) return false;
     this.#recent.delete(id);
-    if (digest !== undefined && this.keeps !== "rows") this.#recent.set(id, digest);
+    if (digest !== undefined && this.keeps !== "rows") this.#remember(id, digest);
     return true;
   }
 
@@ -113,7 +113,7 @@ export class Ledger implements KnownKeys {
     const repeated = this.#recent.digestOf(id) === this.#tombstone;
     this.#table.delete(id);
     if (typeof id === "number") this.#integers.delete(id);
-    this.#recent.set(id, this.#tombstone);
+    this.#remember(id, this.#tombstone);
     return !repeated;
   }
 
@@ -138,6 +138,12 @@ export class Ledger implements KnownKeys {
 
   get #tombstone(): string {
     return `${this.#epoch.toString(36)}-`;
+  }
+
+  /** Every binding has recent rows, so together they too could outgrow the cap. */
+  #remember(id: KeyId, digest: string): void {
+    if (this.stateSize.bytes < MAX_STATE_BYTES) this.#recent.set(id, digest);
+    else this.#recent.delete(id);
   }
 
   #keep(id: KeyId, digest: string, group: string | undefined): void {

@@ -1,12 +1,14 @@
 import type { JsonObject } from "@weir/protocol";
 import type { Row } from "../connector/resource.ts";
 import type { Batch, FetchContext } from "./fetch.ts";
-import { confirmGone, FullPass, mustHold } from "./inference.ts";
+import { awaitsScan, confirmGone, FullPass, mustHold } from "./inference.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Commits the batches of a backfill or a change subtask, with all that they imply about deletes. */
 export class BatchCommitter {
   #pass: FullPass | undefined;
+  /** Rows deleted for leaving their groups. A lost permission empties them one by one, so they are judged together. */
+  #vacated = 0;
 
   constructor(
     private readonly work: Workspace,
@@ -56,12 +58,16 @@ export class BatchCommitter {
   /** The keys that the batch's groups no longer hold, or "held" if they are too many to trust. */
   async #leftTheirGroups({ docs = [], groups }: Batch<Row, unknown>, context: FetchContext) {
     // A full pass judges all its absences together, at its end.
-    if (!groups?.length || this.#pass) return [];
+    if (!groups?.length || this.#pass || awaitsScan(this.work)) return [];
     const { ledger } = this.work.writer;
     const present = new Set(
       [docs, ...groups.map((group) => group.docs)].flat().map((doc) => ledger.codec.idOf(doc)),
     );
     const absent = groups.flatMap((group) => ledger.idsInGroup(group.id)).filter((id) => !present.has(id));
-    return mustHold(this.work, absent.length) ? "held" : confirmGone(this.work, absent, context);
+    if (absent.length === 0) return [];
+    if (mustHold(this.work, this.#vacated + absent.length, this.#vacated + ledger.size)) return "held";
+    const gone = await confirmGone(this.work, absent, context);
+    this.#vacated += gone.length;
+    return gone;
   }
 }

@@ -13,9 +13,16 @@ export function* inChunks<Item>(items: readonly Item[]): Generator<Item[]> {
     yield items.slice(start, start + KEYS_PER_CALL);
 }
 
-/** Whether deleting this many rows for being absent must wait for the user's word. */
-export function mustHold(work: Workspace, absent: number): boolean {
-  return !work.allowMassDelete && isMassDelete(absent, work.writer.ledger.size);
+/** Whether deleting this many of the binding's `rows` for being absent must wait for the user's word. */
+export function mustHold(work: Workspace, absent: number, rows: number): boolean {
+  return !work.allowMassDelete && isMassDelete(absent, rows);
+}
+
+/** Whether absences are left to a key scan: one is about to begin, as after a re-backfill, or the last held its deletes. */
+export function awaitsScan({ state, writer, allowMassDelete }: Workspace): boolean {
+  const { scanned_at, held_deletes } = state.saved;
+  const underWay = writer.watchers.size > 0;
+  return (scanned_at === undefined && !underWay) || (Boolean(held_deletes) && !allowMassDelete);
 }
 
 /** Those of the absent keys that are really gone, by the resource's direct check if it has one. */
@@ -59,7 +66,7 @@ export class FullPass {
   async conclude(absent: KeyId[], context: FetchContext, patch: JsonObject = {}): Promise<void> {
     const { work } = this;
     // Measured against the rows held before, or a source whose rows were all swapped would pass for half.
-    const hold = !work.allowMassDelete && isMassDelete(absent.length, this.#rowsAtStart);
+    const hold = mustHold(work, absent.length, this.#rowsAtStart);
     for (const chunk of hold ? [] : inChunks(absent)) {
       await work.writer.write({ deletes: await confirmGone(work, chunk, context) }, { send: "changed" });
     }

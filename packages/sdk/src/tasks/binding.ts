@@ -16,6 +16,8 @@ import type { Task, Turn, Workspace } from "./workspace.ts";
 
 /** How long a task may keep the binding while another waits. */
 const TURN_MS = 10_000;
+/** A clock that is set back by less than this is simply waited for. */
+const MIN_CLOCK_STEP_MS = 60_000;
 const NEVER = Number.POSITIVE_INFINITY;
 
 /** Runs one binding: polls on its interval, and gives its tasks turns, so that no two of them ever write at once. */
@@ -30,6 +32,9 @@ export class Binding {
   #nextPoll: number;
   /** The change subtasks have been queued at least once in this run. */
   #polled = false;
+  /** The latest poll came before the subtasks had finished the one before. */
+  #overrun = false;
+  #clockSeenAt: number;
   #restartedAtPoll: number | undefined;
   /** The error of a task that was dropped rather than retried. */
   #gaveUp: string | undefined;
@@ -44,6 +49,7 @@ export class Binding {
     this.#loader = new Loader(run, bound, state, this.progress, this.#log);
     this.#poll = run.startedAt;
     this.#nextPoll = run.startedAt;
+    this.#clockSeenAt = run.startedAt;
   }
 
   get isScanning(): boolean {
@@ -68,6 +74,7 @@ export class Binding {
     const { host, stop, drain } = this.run;
     this.#startPoll();
     while (!stop.aborted) {
+      this.#followClock(host.clock.now());
       if (this.#isPollDue()) this.#startPoll();
       const ready = this.#queue.ready(host.clock.now());
       const next = ready.find(({ task }) => task === this.#pollTask) ?? ready[0];
@@ -84,12 +91,19 @@ export class Binding {
     }
   }
 
+  /** Times that were planned before the clock was set back may now be far off. */
+  #followClock(now: number): void {
+    if (this.#clockSeenAt - now > MIN_CLOCK_STEP_MS) {
+      this.#poll = now;
+      this.#nextPoll = now;
+      for (const entry of this.#queue.all) Object.assign(entry, { poll: now, retryAt: 0 });
+    }
+    this.#clockSeenAt = now;
+  }
+
   #pollDueAt(): number {
     if (this.#queue.has(this.#pollTask.name)) return NEVER;
-    return Math.min(
-      this.#nextPoll,
-      this.#work ? nextScheduledBackfill(this.bound.schedule, this.state) : NEVER,
-    );
+    return Math.min(this.#nextPoll, this.#work ? nextScheduledBackfill(this.#work) : NEVER);
   }
 
   #isPollDue(): boolean {
@@ -125,6 +139,7 @@ export class Binding {
       }
       this.#poll = poll;
       this.#polled = true;
+      this.#overrun = this.#queue.ready(poll).some(({ task }) => task instanceof ChangesTask);
       for (const name of subtasks.keys()) this.#queue.add(new ChangesTask(work, name), poll);
       if (resource.fetchSnapshot) this.#queue.add(new ScanTask(work), poll);
       if (lateMs >= 0) {
@@ -161,8 +176,10 @@ export class Binding {
       if ((await task.run(this.#turnFor(entry, abort.signal))) === "paused") return this.#queue.pause(entry);
       this.#queue.remove(task.name);
       this.progress.total = undefined;
+      // It was under way when the latest poll came, and has yet to serve that one.
+      if (task instanceof ChangesTask && entry.poll < this.#poll) this.#queue.add(task.again(), this.#poll);
       // Changes were last polled before the backfill ended, and a draining run has no next poll to wait for.
-      if (task.phase === "backfill" && this.run.drain.aborted && this.#queue.all.length === 0)
+      if (task instanceof BackfillTask && this.run.drain.aborted && this.#queue.all.length === 0)
         this.#startPoll();
     } catch (error) {
       if (error instanceof FatalError || error instanceof ContractError || error instanceof BadStateError)
@@ -179,14 +196,14 @@ export class Binding {
     const endsAt = clock.now() + TURN_MS;
     // A poll would bring a resource's only task nothing but itself.
     const alone =
-      task.phase === "snapshot" || (task.phase === "changes" && this.#work?.plan.subtasks.size === 1);
+      task.phase === "snapshot" || (task instanceof ChangesTask && this.#work?.plan.subtasks.size === 1);
     return {
       poll,
       signal,
       isOver: () =>
         clock.now() >= endsAt && (this.#queue.ready(clock.now()).length > 1 || (!alone && this.#isPollDue())),
       excuse: (subtasks) => {
-        for (const name of subtasks) this.#queue.remove(changesTaskName(name));
+        for (const name of subtasks) this.#queue.excuse(changesTaskName(name), poll);
       },
     };
   }
@@ -217,7 +234,11 @@ export class Binding {
       this.#startPoll();
     }
     // A scan waits for the poll's subtasks, and a full pass among them may make it needless.
-    const free = this.#queue.all.every(({ task, retryAt }) => retryAt > now && !task.isListing);
+    // Subtasks that outlast the interval are never all done, so then it takes its turn among them.
+    const free = this.#queue.all.every(
+      ({ task, retryAt }) =>
+        !task.isListing && (retryAt > now || (this.#overrun && task.phase === "changes")),
+    );
     if (work && free && this.#polled && !this.#gaveUp && isScanDue(work, this.#poll)) {
       this.#queue.add(new ScanTask(work), this.#poll);
     }
@@ -227,7 +248,7 @@ export class Binding {
     const changed = error !== progress.error;
     progress.error = error;
     if (resting) progress.phase = error ? "failed" : "idle";
-    if (resting && !error && this.#polled && !this.state.backfill) {
+    if (resting && !error && this.#polled && !this.state.backfill && !this.state.saved.backfill_requested) {
       progress.caughtUpAt = toTimestamp(this.#poll);
       await this.state.commit({ polled_at: progress.caughtUpAt });
       progress.complete = true;

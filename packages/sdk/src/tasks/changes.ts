@@ -12,7 +12,6 @@ export const changesTaskName = (subtask: string) => (subtask === "" ? "changes" 
 /** One poll of one change subtask. */
 export class ChangesTask implements Task {
   readonly name: string;
-  readonly phase = "changes";
   readonly #batches: BatchCommitter;
   readonly #covered = new Set<string>();
 
@@ -22,6 +21,11 @@ export class ChangesTask implements Task {
   ) {
     this.name = changesTaskName(subtask);
     this.#batches = new BatchCommitter(work, "changed");
+  }
+
+  /** With no `fetchPage`, a subtask's first read is the backfill. */
+  get phase(): "backfill" | "changes" {
+    return this.work.state.entry(this.subtask)?.first_read ? "backfill" : "changes";
   }
 
   get isListing(): boolean {
@@ -36,7 +40,7 @@ export class ChangesTask implements Task {
     if (task.every && !once && typeof polled_at === "string" && !hasElapsed(task.every, polled_at, turn.poll))
       return;
     const context = this.#context(turn, durationMs(task.lag ?? "PT0S"));
-    if (task.gate && !(await task.gate(context))) return;
+    if (task.gate && !(await task.gate(context))) return this.#finish({});
 
     let uncovered = false;
     for await (const batch of task.fetch(structuredClone(cursor), context)) {
@@ -54,13 +58,24 @@ export class ChangesTask implements Task {
           "Yield a cursor with the last rows, or after them.",
       );
     }
-    if (task.every)
-      await state.commit(entriesPatch({ [this.subtask]: { polled_at: toTimestamp(turn.poll) } }));
+    await this.#finish(task.every ? { [this.subtask]: { polled_at: toTimestamp(turn.poll) } } : {});
     turn.excuse(this.#covered);
+  }
+
+  again(): ChangesTask {
+    return new ChangesTask(this.work, this.subtask);
   }
 
   close(): void {
     this.#batches.close();
+  }
+
+  async #finish(entries: Record<string, JsonObject>): Promise<undefined> {
+    const { state } = this.work;
+    for (const name of [this.subtask, ...this.#covered]) {
+      if (state.entry(name)?.first_read) entries[name] = { ...entries[name], first_read: null };
+    }
+    await state.commit(entriesPatch(entries));
   }
 
   #context(turn: Turn, lagMs: number): ChangesContext {

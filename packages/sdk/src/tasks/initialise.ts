@@ -1,10 +1,14 @@
 import { isJsonObject, type Json, type JsonObject, replacementPatch, stringifyJson } from "@weir/protocol";
 import { Cron } from "croner";
 import { BadStateError } from "../errors.ts";
+import type { Clock } from "../host.ts";
 import { compareTimestamps, isTimestamp, toTimestamp } from "../time.ts";
 import type { Plan } from "./plan.ts";
 import { type BindingState, checkSaved, entriesPatch, malformed } from "./state.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** A clock that was further ahead than this may have carried a cursor past more than any lookback covers. */
+const MAX_CLOCK_STEP_MS = 60 * 60_000;
 
 /** Why a binding is read from the start. */
 interface Restart {
@@ -72,7 +76,9 @@ export async function initialise(work: Workspace, poll: number, foreign: boolean
   const cursorOf = (name: string) => (keepCursors ? state.entry(name)?.cursor : undefined);
   const seeded: Record<string, JsonObject> = {};
   for (const [name, task] of plan.subtasks) {
-    if (cursorOf(name) === undefined) seeded[name] = { cursor: await task.start({ cutoff, cursorOf }) };
+    if (cursorOf(name) !== undefined) continue;
+    seeded[name] = { cursor: await task.start({ cutoff, cursorOf }) };
+    if (restart && !plan.resource.fetchPage) seeded[name].first_read = true;
   }
 
   const patch = entriesPatch(seeded);
@@ -93,16 +99,22 @@ export async function initialise(work: Workspace, poll: number, foreign: boolean
     else if (saved.backfill) patch.backfill = null;
     if (plan.resource.fetchSnapshot) patch.snapshot = { last_count: saved.snapshot?.last_count ?? 0 };
     if (saved.backfill_requested) patch.backfill_requested = null;
+    if (isAhead(saved.polled_at, work.clock)) patch.polled_at = null;
     writer.ledger.forgetContents();
   }
   await writer.write({}, { send: "all", patch });
   return restart !== undefined;
 }
 
-function restartFor({ plan, state, schedule, clock }: Workspace, foreign: boolean): Restart | undefined {
+function restartFor(work: Workspace, foreign: boolean): Restart | undefined {
+  const { plan, state, schedule, clock } = work;
   const { saved } = state;
   if (foreign) return { reason: "the saved cursor is of another type", keepCursors: false, level: "warn" };
   if (isNew(plan, state)) return { keepCursors: false };
+  if (isAhead(saved.polled_at, clock) || isAhead(saved.last_initialized, clock)) {
+    const reason = "the clock has been set back, so cursors may have passed times that were yet to come";
+    return { reason, keepCursors: false, level: "warn" };
+  }
 
   const { parameters = {}, inherited = parameters } = plan.resource.builtFrom ?? {};
   const before = saved.built_from ? (saved.built_from.parameters ?? {}) : inherited;
@@ -114,15 +126,20 @@ function restartFor({ plan, state, schedule, clock }: Workspace, foreign: boolea
   }
 
   if (saved.backfill_requested) return { reason: "the connector asked to", keepCursors: true };
-  const due = nextScheduledBackfill(schedule, state);
+  const due = nextScheduledBackfill(work);
   return due <= clock.now() ? { reason: `its schedule (${schedule}) fired`, keepCursors: true } : undefined;
 }
 
 /** When the binding's cron schedule next asks for a backfill. None is started while one is under way. */
-export function nextScheduledBackfill(schedule: string | undefined, state: BindingState): number {
+export function nextScheduledBackfill({ schedule, state, plan }: Workspace): number {
   const since = state.saved.last_initialized;
-  if (!schedule || !since || state.backfill) return Number.POSITIVE_INFINITY;
+  const underWay = state.backfill || [...plan.subtasks.keys()].some((name) => state.entry(name)?.first_read);
+  if (!schedule || !since || underWay) return Number.POSITIVE_INFINITY;
   return new Cron(schedule, { utcOffset: 0 }).nextRun(new Date(since))?.getTime() ?? Number.POSITIVE_INFINITY;
+}
+
+function isAhead(time: string | null | undefined, clock: Clock): boolean {
+  return typeof time === "string" && Date.parse(time) - clock.now() > MAX_CLOCK_STEP_MS;
 }
 
 function isNew({ resource, subtasks }: Plan, state: BindingState): boolean {

@@ -2,11 +2,14 @@ import type { Task } from "./workspace.ts";
 
 const FIRST_RETRY_MS = 10_000;
 const MIN_RETRY_CAP_MS = 60_000;
+/** Each attempt at a key scan lists the source from its start. */
+const MIN_SCAN_RETRY_CAP_MS = 60 * 60_000;
 
 export interface Waiting {
   task: Task;
   /** The poll it serves. It stays the same across pauses, so that a read has a fixed end. */
   poll: number;
+  begun: boolean;
   failures: number;
   retryAt: number;
   error?: string;
@@ -24,9 +27,16 @@ export class TurnQueue {
     return this.#waiting.has(name);
   }
 
-  /** Does nothing if a task of that name is already waiting. */
+  /** If a task of that name is already waiting it stays, and serves this poll too unless it has begun. */
   add(task: Task, poll: number): void {
-    if (!this.has(task.name)) this.#waiting.set(task.name, { task, poll, failures: 0, retryAt: 0 });
+    const waiting = this.#waiting.get(task.name);
+    if (!waiting) this.#waiting.set(task.name, { task, poll, begun: false, failures: 0, retryAt: 0 });
+    else if (!waiting.begun) waiting.poll = poll;
+  }
+
+  /** Drops a task whose reading was done for it, unless it serves a later poll than that reading did. */
+  excuse(name: string, poll: number): void {
+    if ((this.#waiting.get(name)?.poll ?? poll) <= poll) this.remove(name);
   }
 
   ready(now: number): Waiting[] {
@@ -39,16 +49,21 @@ export class TurnQueue {
   }
 
   pause(entry: Waiting): void {
-    this.#toBack(Object.assign(entry, { failures: 0, error: undefined }));
+    // A scan's progress is lost if it fails, so only its end shows that it has recovered.
+    if (entry.task.phase !== "scan") Object.assign(entry, { failures: 0, error: undefined });
+    this.#toBack(Object.assign(entry, { begun: true }));
   }
 
-  /** Backs off, up to one poll interval. `jitter` is in [0, 1). Returns the delay. */
+  /** Backs off, up to one poll interval, or an hour for a key scan. `jitter` is in [0, 1). Returns the delay. */
   retryLater(
     entry: Waiting,
     error: string,
     timing: { now: number; intervalMs: number; jitter: number },
   ): number {
-    const capMs = Math.max(timing.intervalMs, MIN_RETRY_CAP_MS);
+    const capMs = Math.max(
+      timing.intervalMs,
+      entry.task.phase === "scan" ? MIN_SCAN_RETRY_CAP_MS : MIN_RETRY_CAP_MS,
+    );
     const delayMs = Math.min(FIRST_RETRY_MS * 2 ** entry.failures, capMs) * (1 - timing.jitter / 4);
     this.#toBack(
       Object.assign(entry, { failures: entry.failures + 1, retryAt: timing.now + delayMs, error }),

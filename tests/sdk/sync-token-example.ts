@@ -9,11 +9,9 @@ export default defineConnector({
   resources: ({ http }) => {
     const api = http.client({ baseUrl: "https://items.example" });
     return [
-      resource({
-        name: "items",
-        document: item,
-        key: ["id"],
-        ...bySyncToken({
+      resource(
+        { name: "items", document: item, key: ["id"] },
+        bySyncToken({
           read: tokenEndpoint<z.input<typeof item>>(api, "/items", {
             rows: "rows",
             token: { from: "token", in: "query", name: "token" },
@@ -22,7 +20,7 @@ export default defineConnector({
           refused: (error) => (error instanceof HttpError && error.status === 410 ? "token" : undefined),
           keyScan: { interval: "P1D" },
         }),
-      }),
+      ),
     ];
   },
 });

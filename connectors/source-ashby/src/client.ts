@@ -2,7 +2,6 @@ import {
   basic,
   type ConnectorContext,
   FatalError,
-  type FetchContext,
   type HttpClient,
   HttpError,
   type HttpResponse,
@@ -12,7 +11,7 @@ import {
 } from "@weir/sdk";
 import * as z from "zod";
 import type { Config } from "./config.ts";
-import { AshbyError, isNotFound, requestNote } from "./errors.ts";
+import { AshbyError, requestNote } from "./errors.ts";
 
 const API_VERSION = "2026-01-01";
 /** Pages take about 2 s, so this many in flight come close to Ashby's limit of 1,000 requests a minute. */
@@ -85,18 +84,6 @@ export class Ashby {
         return { docs, next: (more && nextCursor) || undefined, token: answer.syncToken ?? undefined };
       },
       refused: (error) => (error instanceof AshbyError ? error.refusal : undefined),
-    };
-  }
-
-  /** Asks an `.info` endpoint which of the rows that a listing lacked are really gone. */
-  confirmer(path: string, idParam: string) {
-    return async (keys: { id: string }[], { signal }: FetchContext) => {
-      const check = (key: { id: string }) =>
-        this.call(path, { [idParam]: key.id }, signal).then(
-          () => [],
-          (error) => (isNotFound(error) ? [key] : Promise.reject(error)),
-        );
-      return (await Promise.all(keys.map(check))).flat();
     };
   }
 

@@ -1,8 +1,10 @@
 import {
   byParent,
+  bySnapshot,
   bySyncToken,
   byWindow,
   childSnapshot,
+  confirmEach,
   type FetchContext,
   type JsonObject,
   listInFull,
@@ -31,19 +33,18 @@ export function tokenStream(name: string, stream: TokenStream, source: Source): 
   // Estuary's connector sends neither, so the streams that have them cannot carry on from its tokens.
   const { expand: _, status: __, ...inherited } = params;
   const builtFrom = { parameters: params, inherited };
-  return resource({ name, document, key: ["id"], disabled, builtFrom, ...follow(stream, source) });
+  return resource({ name, document, key: ["id"], disabled, builtFrom }, follow(stream, source));
 }
 
 export function childStream(name: string, stream: ChildStream, source: Source): Resource {
   const { parentId, sharedIds, disabled } = stream;
   // Only the parents' ids are wanted, and it is their children that take the time.
-  const { expand: _, ...params } = stream.parent.params ?? {};
-  const parent = follow({ ...stream.parent, params, created: stream.parent.created && "after" }, source);
-  return resource({
-    ...{ name, document: withParent(parentId), disabled, builtFrom: { parameters: params } },
-    key: sharedIds ? [parentId, "id"] : ["id"],
-    ...byParent({ ...eachParent, parent, children: childrenBy(source.api, stream) }),
-  });
+  const { expand: _, ...parameters } = stream.parent.params ?? {};
+  const created = stream.parent.created && "after";
+  const parent = follow({ ...stream.parent, params: parameters, created }, source);
+  const reads = byParent({ ...eachParent, parent, children: childrenBy(source.api, stream) });
+  const key = sharedIds ? ([parentId, "id"] as const) : (["id"] as const);
+  return resource({ name, document: withParent(parentId), key, disabled, builtFrom: { parameters } }, reads);
 }
 
 /** Schedules embed their events, which spares a request for each. */
@@ -51,27 +52,25 @@ export function eventStream(name: string, schedules: TokenStream, source: Source
   const children = ({ id, interviewEvents: events }: Row) =>
     Array.isArray(events) ? events.map((event: Row) => ({ interviewScheduleId: id, ...event })) : [];
   const reads = byParent({ ...eachParent, parent: follow(schedules, source), children });
-  return resource({ name, document: withParent("interviewScheduleId"), key: ["id"], ...reads });
+  return resource({ name, document: withParent("interviewScheduleId"), key: ["id"] }, reads);
 }
 
 export function snapshotStream(name: string, { path, params }: Endpoint, { api }: Source): Resource {
-  return snapshot(name, async function* (context) {
-    for await (const docs of listInFull(api.list(path, params), context)) yield { docs };
-  });
+  return snapshot(name, bySnapshot({ list: (context) => listInFull(api.list(path, params), context) }));
 }
 
 export function stageStream(name: string, plans: Endpoint, { api }: Source): Resource {
-  const { fetchSnapshot } = childSnapshot<Row, Row>({
+  const reads = childSnapshot<Row, Row>({
     ...eachParent,
     parents: (context) => listInFull(api.list(plans.path, plans.params), context),
     children: childrenBy(api, { path: "interviewStage.list", parentId: "interviewPlanId" }),
   });
-  return snapshot(name, fetchSnapshot);
+  return snapshot(name, reads);
 }
 
 export function postingStream(name: string, boards: Endpoint, { api }: Source): Resource {
   const params = { includeUnpublishedJobPostings: true };
-  const { fetchSnapshot } = childSnapshot<Row, Row>({
+  const reads = childSnapshot<Row, Row>({
     ...eachParent,
     // A posting may be on several boards, and the main one's copy is kept. Naming no board asks for that one.
     concurrency: 1,
@@ -82,7 +81,7 @@ export function postingStream(name: string, boards: Endpoint, { api }: Source): 
     children: ({ id }, context) =>
       listInFull(api.list("jobPosting.list", { ...params, jobBoardId: id || undefined }), context),
   });
-  return snapshot(name, fetchSnapshot);
+  return snapshot(name, reads);
 }
 
 export function auditStream(name: string, { path, disabled }: Endpoint, { api }: Source): Resource {
@@ -95,11 +94,18 @@ export function auditStream(name: string, { path, disabled }: Endpoint, { api }:
       return listInFull(api.list(path, { startDate, endDate: end }), context);
     },
   });
-  return resource({ name, document, key: ["id"], disabled, ...reads });
+  return resource({ name, document, key: ["id"], disabled }, reads);
 }
 
 function follow({ path, params, created, info, surveyTypes }: TokenStream, { api, scanInterval }: Source) {
-  const confirm = info === undefined ? undefined : api.confirmer(path.replace(".list", ".info"), info);
+  const confirm =
+    info === undefined
+      ? undefined
+      : confirmEach(
+          ({ id }: { id: string }, { signal }) =>
+            api.call(path.replace(".list", ".info"), { [info]: id }, signal),
+          { isGone: isNotFound },
+        );
   const options = {
     ...api.list(path, params, surveyTypes && "surveyType"),
     probe: created !== undefined,
@@ -120,10 +126,10 @@ function childrenBy(
 }
 
 /** Lists each row once and in a steady order, since collections that come from Estuary are keyed by position. */
-function snapshot(name: string, list: (context: FetchContext) => AsyncIterable<{ docs: readonly Row[] }>) {
+function snapshot(name: string, reads: ReturnType<typeof bySnapshot<Row>>) {
   async function* fetchSnapshot(context: FetchContext) {
     const seen = new Set<string>();
-    for await (const { docs } of list(context)) {
+    for await (const { docs } of reads.fetchSnapshot(context)) {
       const unseen = docs.filter(({ id }) => !seen.has(id) && seen.add(id));
       yield { docs: unseen.sort((a, b) => (a.id < b.id ? -1 : 1)) };
     }

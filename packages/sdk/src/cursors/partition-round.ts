@@ -18,12 +18,33 @@ import { entryPatch, FIRST_CURSOR, FOLLOWS, type PartitionsCursor, savedEntries 
 
 type Batches<Doc> = AsyncGenerator<ChangesBatch<Doc, PartitionsCursor>, void>;
 
+/** How far a round has come. It outlasts a turn, so that a round which is paused goes on rather than start over. */
+interface Lap {
+  poll: number;
+  finished: Set<string>;
+  /** When each partition last made progress, as a count. */
+  movedAt: Map<string, number>;
+  moves: number;
+}
+
+/** By the saved memo, since one strategy may serve several bindings and their scans. */
+const laps = new WeakMap<object, Lap>();
+
+function lapFor({ memo, poll }: ChangesContext): Lap {
+  const paused = laps.get(memo);
+  const lap =
+    paused?.poll === poll ? paused : { poll, finished: new Set<string>(), movedAt: new Map(), moves: 0 };
+  laps.set(memo, lap);
+  return lap;
+}
+
 /** One read of every partition. Each checkpoint names only the partition that moved. */
 export class PartitionRound<Doc> {
   readonly #saved: Map<string, Json | undefined>;
   /** The partitions that have a cursor of their own in the state. */
   readonly #owners = new Set<string>();
   readonly #collapsed: boolean;
+  readonly #lap: Lap;
   readonly #notices = new Map<string, string | undefined>();
   #shared: Json | undefined;
   /** The least that the followers of the shared cursor have reached in this round. */
@@ -37,6 +58,7 @@ export class PartitionRound<Doc> {
   ) {
     this.#saved = savedEntries(context.memo);
     this.#shared = before.shared;
+    this.#lap = lapFor(context);
     const ordered = settings.type.compare !== undefined;
     this.#collapsed = ordered && (before.shared !== undefined || partitions.size > settings.limit);
     for (const id of partitions.keys()) if (isJsonObject(this.#saved.get(id))) this.#owners.add(id);
@@ -54,6 +76,7 @@ export class PartitionRound<Doc> {
       concurrency: this.settings.concurrency,
       onError: (error, [id]) => failures.add(`Partition "${id}"`, error),
     });
+    laps.delete(this.context.memo);
     failures.throwIfAny();
     for (const [topic, text] of this.#notices) this.context.notice(topic, text);
     yield { cursor: { ...FIRST_CURSOR, shared: this.#lowest ?? this.#shared } };
@@ -85,11 +108,14 @@ export class PartitionRound<Doc> {
       // `listing` and `total` speak of one partition, and would be taken for the whole stream.
       const { docs, deletes, groups, request } = batch;
       const progress = Object.keys(patch).length > 0 ? entryPatch(id, patch) : undefined;
+      if (progress) this.#lap.movedAt.set(id, ++this.#lap.moves);
       if (docs || deletes || groups || request || progress)
         yield { docs, deletes, groups, request, memo: progress };
       if (batch.memo) applyMergePatch(memo, batch.memo);
     }
+    // The shared cursor moves only on the word of every follower in one call.
     if (this.#collapsed) yield* this.#follow(id, cursor);
+    else this.#lap.finished.add(id);
   }
 
   /** Trades a finished partition's own cursor for the shared one, which the first to finish sets. */
@@ -116,7 +142,11 @@ export class PartitionRound<Doc> {
   /** So that a round which is cut short again and again still reaches every partition. */
   #furthestBehindFirst(): [string, () => Subtask<Doc>][] {
     const { compare = () => 0 } = this.settings.type;
-    return [...this.partitions].sort(([a], [b]) => {
+    const { finished, movedAt } = this.#lap;
+    const left = [...this.partitions].filter(([id]) => !finished.has(id));
+    // Opaque cursors have no order, so this one decides for them.
+    left.sort(([a], [b]) => (movedAt.get(a) ?? 0) - (movedAt.get(b) ?? 0));
+    return left.sort(([a], [b]) => {
       const [first, second] = [this.#cursorOf(a), this.#cursorOf(b)];
       if (first === second) return 0;
       return first === undefined ? -1 : second === undefined ? 1 : compare(first, second);

@@ -16,7 +16,8 @@ function checkpointsAfterRows(run: Run): number[] {
   let rows = 0;
   return run.events.flatMap((event) => {
     if (event.type === "document") rows += 1;
-    return rows > 0 && event.type === "checkpoint" && event.patch.bindingStateV1?.[STREAM]?.inc ? rows : [];
+    const moved = event.type === "checkpoint" && event.patch.bindingStateV1?.[STREAM]?.inc?.cursor;
+    return rows > 0 && moved ? rows : [];
   });
 }
 

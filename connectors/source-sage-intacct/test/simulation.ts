@@ -31,7 +31,7 @@ export default defineSimulation({
     books: ["payables", "ledger", "orders", "cash", "oddities"],
     auditPermission: [true, false],
     // Reads narrow, and scans count ranges, only above 2,000 rows. Such a seed is slow, so it is rare.
-    rows: [4, 4, 4, 4, 4, 4, 4, 4, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 2_100],
+    large: [false, ...Array<boolean>(48).fill(false), true],
     connectorConcurrency: [1, 1, 3],
   },
   view,
@@ -41,7 +41,7 @@ export default defineSimulation({
     clock,
     random,
     lag,
-    switches: { books, auditPermission, rows, connectorConcurrency, ...quirks },
+    switches: { books, auditPermission, large, connectorConcurrency, ...quirks },
   }) {
     const streams = BOOKS[books];
     const sage = new SageSimulator({ clock, quirks });
@@ -49,7 +49,7 @@ export default defineSimulation({
     for (const { name } of sage.types)
       if (![...streams, "AUDITHISTORY"].includes(name)) sage.missing.add(name);
     if (!auditPermission) sage.denied.add("AUDITHISTORY");
-    if (rows > 2_000) sage.quirks.timeoutAboveRows *= 100;
+    if (large) sage.quirks.timeoutAboveRows *= 100;
     // Discovery comes first, and must find Sage open.
     const setUpBy = clock.now() + HOUR_MS;
     sage.quirks.maintenance = false;
@@ -62,8 +62,8 @@ export default defineSimulation({
     const headers = new Set(streams.map((stream) => sage.table(stream).type.header ?? stream));
     for (const [position, object] of [...headers].entries()) {
       const spanMs = random.pick([0, 6 * HOUR_MS, 400 * 24 * HOUR_MS]);
-      const count = position === 0 ? rows : random.int(0, 9);
-      sage.generate(object, count, { spanMs, until: clock.now(), lines: rows > 2_000 ? 1 : 2 });
+      const count = large && position === 0 ? 2_100 : random.int(0, 9);
+      sage.generate(object, count, { spanMs, until: clock.now(), lines: large ? 1 : 2 });
     }
 
     const toggle = (object: string) => {

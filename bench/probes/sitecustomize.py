@@ -10,6 +10,9 @@ import sys
 @atexit.register
 def report() -> None:
     used = resource.getrusage(resource.RUSAGE_SELF)
-    peak_mb = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    peak_mb = used.ru_maxrss / 2**20
+    if sys.platform == "linux":  # There, ru_maxrss is never less than the size of the parent at the fork.
+        with open("/proc/self/status") as status:
+            peak_mb = int(status.read().split("VmHWM:")[1].split()[0]) / 2**10
     with open(os.environ["BENCH_USAGE_FILE"], "a") as file:
         print(json.dumps({"cpuSeconds": used.ru_utime + used.ru_stime, "peakMB": peak_mb}), file=file)

@@ -14,7 +14,9 @@ const STRING_OR_NUMBER = new RegExp(
   String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.])${NUMBER.source}(?=\s*(?:[,}\]]|$))`,
   "g",
 );
-const MAY_BE_INEXACT = /(?:^|[:,[])\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
+const MAY_BE_INEXACT = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
+/** Apart from the pattern above, which would be a third slower with this as a branch. */
+const BARE_NUMBER = /^\s*-?\d/;
 
 let marking = false;
 
@@ -45,7 +47,7 @@ export function exactNumber(text: string): number | bigint | ExactDecimal {
 
 /** `JSON.parse`, but no number is rounded. */
 export function parseJson(text: string): Json {
-  if (!MAY_BE_INEXACT.test(text)) return JSON.parse(text);
+  if (!MAY_BE_INEXACT.test(text) && !BARE_NUMBER.test(text)) return JSON.parse(text);
   let found = false;
   const marked = text.replace(STRING_OR_NUMBER, (token) => {
     if (token.length < 5 || token[0] === '"' || typeof exactNumber(token) === "number") return token;

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE, readLines } from "@weir/protocol";
 import type { Clock } from "../host.ts";
 import { undiciTransport } from "../http/undici-transport.ts";
@@ -12,13 +11,21 @@ const PARENT_CHECK_MS = 1_000;
 
 const systemClock: Clock = {
   now: Date.now,
-  async sleep(ms, signal) {
-    try {
-      await delay(Math.min(Math.max(Math.ceil(ms), 0), MAX_TIMER_MS), undefined, { signal });
-    } catch (error) {
-      throw signal?.reason ?? error;
-    }
-  },
+  // Not timers/promises, which builds an error and its stack for each request's cancelled time limit.
+  sleep: (ms, signal) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const cancel = () => {
+        clearTimeout(timer);
+        reject(signal?.reason);
+      };
+      const fire = () => {
+        signal?.removeEventListener("abort", cancel);
+        resolve();
+      };
+      const timer = setTimeout(fire, Math.min(Math.max(Math.ceil(ms), 0), MAX_TIMER_MS));
+      signal?.addEventListener("abort", cancel, { once: true });
+    }),
 };
 
 /** Runs a connector as this process: the protocol on stdin and stdout, logs on stderr. It never returns. */

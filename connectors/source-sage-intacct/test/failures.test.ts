@@ -188,9 +188,8 @@ describe("malformed answers", () => {
       NAME: values[index % values.length],
     }));
 
-    test.each([0, 2])("is read in slices that add up to it (indented by %i)", (indent) => {
+    test.each([0, 2])("is counted exactly before it is parsed (indented by %i)", (indent) => {
       const read = pageOf(readAnswer(JSON.stringify(rows, null, indent)));
-      expect([...read.slices()].length).toBeGreaterThan(2);
       expect([read.count, read.last]).toEqual([rows.length, rows.at(-1)]);
       expect(read.all()).toEqual(rows);
     });

@@ -1,6 +1,6 @@
 import { TransientError } from "@weir/sdk";
 import { errorFor, isThrottle, type Level } from "./errors.ts";
-import { type RawRow, Rows } from "./rows.ts";
+import { jsonRows, parsedRows, type RawRow, type Rows } from "./rows.ts";
 import { all, childNames, parseXml, textAt, type XmlNode } from "./xml.ts";
 
 /** A successful answer: bare JSON rows, or the `data` of an envelope. */
@@ -16,7 +16,7 @@ export interface Answer {
  * or a body that is cut or garbled.
  */
 export function readAnswer(body: string): Answer {
-  if (/^\s*\[/.test(body)) return { rows: Rows.fromJson(body) };
+  if (/^\s*\[/.test(body)) return { rows: jsonRows(body) };
   const [first] = readResults(body);
   if (first instanceof Error) throw first;
   if (!first) throw new TransientError("Sage's answer holds no result.");
@@ -47,7 +47,7 @@ export function pageOf({ rows, data }: Answer): Rows {
   const found = childNames(data)
     .flatMap((object) => all(data, object))
     .map((row) => Object.fromEntries(childNames(row).map((field) => [field, textAt(row, field)])));
-  return new Rows(found);
+  return parsedRows(found);
 }
 
 /** The same, all parsed at once. */

@@ -75,7 +75,7 @@ export class Table {
    * Pages in the order of `key`, which no concurrent write can shift. The next page is asked for before this one
    * is handed over.
    */
-  async *pages(key: string, read: Read & { after?: string | number }): AsyncGenerator<Rows, void> {
+  async *pages(key: string, read: Read & { after?: string | number }): AsyncGenerator<RawRow[], void> {
     const start = (after: string | number | undefined) => {
       const filter = and(read.filter, greaterThan(key, after));
       const page = this.page({ ...read, filter, orderBy: [key] });
@@ -93,7 +93,7 @@ export class Table {
       pending = page.full ? start(last) : undefined;
       // Lets that request reach the network before the work on this page fills the event loop.
       if (pending) await this.context.clock.sleep(0, read.signal);
-      yield page.rows;
+      if (page.rows.count > 0) yield page.rows.all();
     }
   }
 

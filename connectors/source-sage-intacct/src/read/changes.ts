@@ -82,7 +82,7 @@ export function changePasses(source: Source) {
         // A position costs a write to the state, which a read of one page can do without.
         yield {
           docs,
-          position: last !== undefined && rows >= MAX_PAGE_SIZE ? { after: last, from } : undefined,
+          position: rows >= MAX_PAGE_SIZE ? { after: last, from } : undefined,
         };
       }
       activity.readAt = at;

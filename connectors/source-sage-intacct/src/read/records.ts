@@ -48,20 +48,18 @@ export class Records {
     this.keySchema = this.hasIntegerKey ? z.int() : z.union([z.string(), z.int()]);
   }
 
-  /** Whole rows, in key order. Batches that end a page give its `last` key, as a place to resume. */
-  async *read(selection: Selection & { after?: Key }): AsyncGenerator<{ docs: Doc[]; last?: Key }, void> {
+  /** Whole rows, in key order. */
+  async *read(selection: Selection & { after?: Key }): AsyncGenerator<{ docs: Doc[]; last: Key }, void> {
     const { ids, convert } = this.options;
     const read = { ...selection, fields: [this.key], optional: ids.filter((id) => id !== this.key) };
     for await (const rows of this.table.pages(this.key, read)) {
-      for (const slice of rows.slices()) {
-        yield { last: slice.at(-1) === rows.last ? this.keyOf(rows.last) : undefined, docs: convert(slice) };
-      }
+      yield { last: this.keyOf(rows.at(-1)), docs: convert(rows) };
     }
   }
 
   async *keys(selection: Selection): AsyncGenerator<Key[], void> {
     for await (const rows of this.table.pages(this.key, { ...selection, fields: [this.key] })) {
-      yield rows.all().map((row) => this.keyOf(row));
+      yield rows.map((row) => this.keyOf(row));
     }
   }
 

@@ -47,6 +47,14 @@ test("`document` types the rows of a strategy, however deep its request is", () 
         children: ({ member }) => api.pages(member),
       }),
     ),
+    resource(
+      loans,
+      byPartition({
+        list: () => ["a"],
+        id: (branch) => branch,
+        each: (branch) => byTime({ field: "updated_at", list: (query) => api.pages(branch, { query }) }),
+      }),
+    ),
   ];
   expect(streams.filter(({ fetchSnapshot }) => fetchSnapshot)).toHaveLength(2);
 });
@@ -59,6 +67,8 @@ test("rows and fields that the document does not allow are refused", () => {
   const closed = { ...loans, document: z.object(document.shape) };
   // @ts-expect-error: no such field
   resource(closed, byTime({ field: "changed_at", list: () => [] }));
+  // @ts-expect-error: a key scan inside a partition
+  byPartition({ list: () => ["a"], id: String, each: () => withRescan("P1D", timed) });
   expect(() => resource({ name: "loans", document }, timed)).toThrow("needs a key");
 });
 

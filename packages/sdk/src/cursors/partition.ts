@@ -9,11 +9,15 @@ import { FIRST_CURSOR, type PartitionsCursor, partitionsCursor, partitionsMemo }
 import { type Pages, pagesOf } from "./reads.ts";
 
 /** A strategy that can be run once per partition: one cursor, which starts at the beginning of history. */
-interface PartitionReads<Doc, Cursor extends Json> {
-  fetchChanges: Subtask<Doc, Cursor>;
-  fetchPage?: "A partition has one cursor and no backfill. Read it with byWindow or a sync token.";
+type PartitionReads<Doc, Cursor extends Json> = (
+  | { perPartition: Subtask<Doc, Cursor> }
+  | {
+      fetchChanges: Subtask<Doc, Cursor>;
+      fetchPage?: "A partition has one cursor and no backfill. Read it with byTime, byWindow or a sync token.";
+    }
+) & {
   keyScan?: "A key scan covers all partitions. Put byParent or withRescan around byPartition, not inside it.";
-}
+};
 
 export interface PartitionOptions<Partition, Doc, Cursor extends Json> {
   /** Lists the partitions, at each poll. One that is no longer listed loses its cursor. */
@@ -77,9 +81,10 @@ function idOf(id: unknown): string {
   throw new Error("A partition's id is missing, or is neither a string nor a number.");
 }
 
-function only<Doc>({ fetchChanges, fetchPage, keyScan }: PartitionReads<Doc, Json>): Subtask<Doc> {
-  if (fetchChanges?.kind === "subtask" && !fetchPage && !keyScan && !fetchChanges.every) return fetchChanges;
+function only<Doc>(reads: PartitionReads<Doc, Json>): Subtask<Doc> {
+  const task = "perPartition" in reads ? reads.perPartition : !reads.fetchPage && reads.fetchChanges;
+  if (task && task.kind === "subtask" && !task.every && !reads.keyScan) return task;
   throw new ContractError(
-    "byPartition: `each` must return one subtask, with no `every`, backfill or key scan, as byWindow does.",
+    "byPartition: `each` must return one subtask, with no `every`, backfill or key scan, as byWindow does, or byTime.",
   );
 }

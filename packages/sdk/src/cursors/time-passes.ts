@@ -43,6 +43,10 @@ export interface TimePassOptions<Doc, Position extends Json> {
   read(pass: TimePass<Position>, context: ChangesContext): AsyncGenerator<TimeBatch<Doc, Position>, Closes>;
 }
 
+export function lastElapsedTick(timeMs: number, tickMs: number): string {
+  return toTimestamp((Math.floor(timeMs / tickMs) - 1) * tickMs);
+}
+
 /**
  * The subtasks of a time cursor, around any way of reading rows. A cursor closes only ticks that had elapsed,
  * less its lag, before the read began. No row's stamp can move it, so a future-dated row cannot drag it.
@@ -60,8 +64,7 @@ export function timePasses<Doc, Position extends Json = never>(
   const underWay: Partial<Record<PassKind, { poll: number; read: boolean }>> = {};
 
   const sourceTime = (ourTime: number) => ourTime - (options.behindMs?.() ?? 0);
-  const lastElapsedTick = (time: number) => toTimestamp((Math.floor(time / tickMs) - 1) * tickMs);
-  const closable = (kind: PassKind, began: number) => lastElapsedTick(began - lagMs[kind]);
+  const closable = (kind: PassKind, began: number) => lastElapsedTick(began - lagMs[kind], tickMs);
 
   function start(kind: PassKind, { cutoff, cursorOf }: StartContext): string {
     const realtime = cursorOf("realtime");

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { IncrementalReads } from "../connector/resource.ts";
 import type { FetchContext } from "../tasks/fetch.ts";
-import { timeCursor } from "../tasks/subtask.ts";
-import { compareTimestamps, isTimestamp } from "../time.ts";
+import { type Subtask, timeCursor } from "../tasks/subtask.ts";
+import { compareTimestamps, durationMs, isTimestamp } from "../time.ts";
+import { trailingCursor } from "./partition-time.ts";
 import { type Pages, pagesOf } from "./reads.ts";
 import { type TimeBatch, timePasses } from "./time-passes.ts";
 
@@ -44,16 +45,19 @@ interface Sought<Doc> extends TimeOptions<Doc> {
   list?: never;
 }
 
+export interface TimeReads<Doc> extends Omit<IncrementalReads<Doc, never, TimePosition>, "keyScan"> {
+  /** The same reads behind a single cursor, which `byPartition` uses in their place. */
+  perPartition: Subtask<Doc, string>;
+}
+
 const position = z.object({ time: timeCursor.schema, key: z.union([z.string(), z.number()]).optional() });
 
 /**
  * Follows rows by the time of their last change: a backfill, a realtime pass at each poll, and a lookback pass
- * for rows that became visible late. Spread it into a resource. It cannot see deletes; add a `keyScan` for those.
+ * for rows that became visible late. It cannot see deletes; wrap it in `withRescan` for those.
  */
-export function byTime<Doc = never>(
-  options: Listed<Doc> | Sought<Doc>,
-): Omit<IncrementalReads<Doc, never, TimePosition>, "keyScan"> {
-  const { start, lag = "PT1M", lookback = "PT1H", tick } = options;
+export function byTime<Doc = never>(options: Listed<Doc> | Sought<Doc>): TimeReads<Doc> {
+  const { start, lag = "PT1M", lookback = "PT1H", tick = "PT1S" } = options;
   if (start !== undefined && !isTimestamp(start)) {
     throw new RangeError(`"${start}" is not an RFC 3339 timestamp, such as 2024-01-31T00:00:00Z.`);
   }
@@ -72,6 +76,10 @@ export function byTime<Doc = never>(
       ...{ lag, lookback, tick, position },
       read: (pass, context) => read(pass.since, pass.position, context),
     }),
+    perPartition: trailingCursor(
+      { lookbackMs: Math.max(durationMs(lookback), durationMs(lag)), tickMs: durationMs(tick) },
+      (since, context) => read(since ?? start, undefined, context),
+    ),
   };
 }
 

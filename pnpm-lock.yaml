@@ -247,9 +247,6 @@ importers:
       '@types/luxon':
         specifier: ^3
         version: 3.7.6
-      msw:
-        specifier: 2.15.0
-        version: 2.15.0(@types/node@20.19.43)(typescript@7.1.2)
 
   packages/testkit:
     dependencies:

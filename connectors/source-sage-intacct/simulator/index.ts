@@ -11,7 +11,7 @@ import type { Quirks } from "./quirks.ts";
 
 export { type Fault, PASSING_FAULTS } from "./api/faults.ts";
 export { CREDENTIALS } from "./api/sessions.ts";
-export { chooseQuirks, QUIRKS, type Quirks } from "./quirks.ts";
+export { QUIRKS, type Quirks } from "./quirks.ts";
 export type { Call, Document };
 
 const PATH = "/ia/xml/xmlgw.phtml";

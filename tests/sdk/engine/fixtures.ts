@@ -2,7 +2,7 @@ import { defineConnector, resource } from "@weir/sdk";
 import { harness } from "@weir/testkit";
 import * as z from "zod";
 
-export const Row = z.looseObject({ id: z.int() });
+const Row = z.looseObject({ id: z.int() });
 export const iso = (ms) => new Date(ms).toISOString();
 export const ids = (docs) => docs.map(({ id }) => id);
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);

@@ -107,7 +107,6 @@ const flowFile = section({
 });
 
 export type CaptureShape = z.output<typeof capture>;
-export type BindingShape = z.output<typeof binding>;
 export type CollectionShape = z.output<typeof collection>;
 
 /** Checks one flow.yaml by itself, and reports all its mistakes together. */

@@ -25,7 +25,7 @@ export interface PollTiming {
 
 /** A resource that is backfilled, follows changes, or both. Strategies return these members. */
 export interface IncrementalReads<Doc, Key = Partial<Doc>, Page extends Json = Json> {
-  /** See {@link FetchPage}. */
+  /** Backfill: reads every row, resuming after `page`, which is undefined at first. It is done when it returns. */
   fetchPage?(page: Page | undefined, context: PageContext): AsyncIterable<Batch<Doc, Page>>;
   /** Checks a saved page cursor, and gives `fetchPage` its type. */
   page?: z.ZodType<Page>;

@@ -75,12 +75,6 @@ export interface ChangesContext extends FetchContext {
   cursorOf(subtask: string): Json | undefined;
 }
 
-/** Backfill: reads every row, resuming after `page`, which is undefined at first. It is done when it returns. */
-export type FetchPage<Doc, Page> = (
-  page: Page | undefined,
-  context: PageContext,
-) => AsyncIterable<Batch<Doc, Page>>;
-
 /** Reads what changed since `cursor`, and returns when it has caught up. Its last rows need a cursor with or after them. */
 export type FetchChanges<Doc, Cursor> = (
   cursor: Cursor,

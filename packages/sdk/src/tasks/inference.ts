@@ -6,7 +6,7 @@ import { toTimestamp } from "../time.ts";
 import type { FetchContext } from "./fetch.ts";
 import type { Workspace } from "./workspace.ts";
 
-export const KEYS_PER_CALL = 1_000;
+const KEYS_PER_CALL = 1_000;
 
 export function* inChunks<Item>(items: readonly Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += KEYS_PER_CALL)

@@ -5,6 +5,7 @@ import {
   byParent,
   byPartition,
   bySnapshot,
+  bySyncToken,
   byTime,
   byWindow,
   childSnapshot,
@@ -93,6 +94,13 @@ test("`confirm` is given the key fields, and no others", () => {
         expectTypeOf(key).toEqualTypeOf<{ id: number }>();
         return check(key);
       }),
+    }),
+  );
+  resource(
+    loans,
+    bySyncToken({
+      read: async () => ({ docs: [], token: "t" }),
+      keyScan: { interval: "P1D", confirm: confirmEach((key) => check(key)) },
     }),
   );
   // @ts-expect-error: a key has no timestamp

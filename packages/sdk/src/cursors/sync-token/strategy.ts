@@ -1,5 +1,4 @@
-import { type JsonObject, replacementPatch } from "@weir/protocol";
-import type { IncrementalReads } from "../../connector/resource.ts";
+import { type Json, type JsonObject, replacementPatch } from "@weir/protocol";
 import { ContractError } from "../../errors.ts";
 import type { KeyScan } from "../../ledger/key-scan.ts";
 import type { FetchContext } from "../../tasks/fetch.ts";
@@ -7,7 +6,7 @@ import { type Subtask, subtask, tokenCursor } from "../../tasks/subtask.ts";
 import { durationMs } from "../../time.ts";
 import { checkCount } from "../merge.ts";
 import { byPartition } from "../partition.ts";
-import { type Pages, pagesOf } from "../reads.ts";
+import { type Pages, pagesOf, type ScannedReads } from "../reads.ts";
 import { Follower } from "./follower.ts";
 import { readPass } from "./pass.ts";
 import { savedProgress, UNREAD } from "./position.ts";
@@ -36,9 +35,9 @@ export type SyncTokenOptions<Doc, Key> = TokenSource<Doc> & {
  * Follows an API that ends each read with an opaque token, for asking later what has changed. A token is saved
  * only after the rows that it covers, a long pass resumes at its page, and a rejected token starts a full pass.
  */
-export function bySyncToken<Doc, Key = never>(
+export function bySyncToken<Doc, Key = Partial<Doc>>(
   options: SyncTokenOptions<Doc, Key>,
-): IncrementalReads<Doc, NoInfer<Key>> {
+): ScannedReads<Doc, Key, Json> {
   const { partitions, ranges, keyScan } = options;
   if (ranges && (partitions || !keyScan)) {
     throw new ContractError("bySyncToken: `ranges` needs a `keyScan`, and cannot be used with `partitions`.");

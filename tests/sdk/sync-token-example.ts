@@ -12,7 +12,7 @@ export default defineConnector({
       resource(
         { name: "items", document: item, key: ["id"] },
         bySyncToken({
-          read: tokenEndpoint<z.input<typeof item>>(api, "/items", {
+          read: tokenEndpoint(api, "/items", {
             rows: "rows",
             token: { from: "token", in: "query", name: "token" },
             page: { from: "next", in: "query", name: "page" },

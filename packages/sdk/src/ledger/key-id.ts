@@ -26,10 +26,8 @@ export function fieldKey(fields: readonly string[]): KeyCodec {
   return {
     pointers: fields.map((field) => `/${field.replaceAll("~", "~0").replaceAll("/", "~1")}`),
     idOf(row) {
-      const value = only === undefined ? undefined : row?.[only];
-      if (typeof value === "string") return `:${value}`;
-      if (typeof value === "number" && Number.isSafeInteger(value)) return value;
-      return stringifyJson(fields.map((field) => keyPart(row, field)));
+      const id = only === undefined ? undefined : plainId(row?.[only]);
+      return id ?? stringifyJson(fields.map((field) => keyPart(row, field)));
     },
     keyOf(id) {
       const values = typeof id === "number" ? [id] : id[0] === ":" ? [id.slice(1)] : parseJson(id);
@@ -38,6 +36,16 @@ export function fieldKey(fields: readonly string[]): KeyCodec {
       );
     },
   };
+}
+
+/** The id of the row whose key has these values, in the order of the codec's pointers. */
+export function keyIdOf(values: unknown[]): KeyId {
+  return (values.length === 1 ? plainId(values[0]) : undefined) ?? stringifyJson(values);
+}
+
+function plainId(value: unknown): KeyId | undefined {
+  if (typeof value === "string") return `:${value}`;
+  return typeof value === "number" && Number.isSafeInteger(value) ? value : undefined;
 }
 
 /** Object members are named by strings, so a saved integer id comes back as its digits. */

@@ -9,6 +9,7 @@ import { noticeHeldDeletes } from "./inference.ts";
 import { checkState, initialise } from "./initialise.ts";
 import { type Plan, planFor } from "./plan.ts";
 import type { Progress } from "./progress.ts";
+import { adoptRepairs } from "./repairs.ts";
 import type { Run } from "./run.ts";
 import { type BindingState, checkSaved } from "./state.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,6 +38,7 @@ export class Loader {
   /** `restarted` says that reading starts over, so work under way is void. */
   async prepare(poll: number): Promise<{ work: Workspace; restarted: boolean }> {
     const work = this.#work && poll < this.#freshUntil ? this.#work : await this.#load(poll);
+    await adoptRepairs(work, this.bound.collectionKey);
     const restarted = await initialise(work, poll, this.#foreignState);
     this.#foreignState = false;
     noticeHeldDeletes(work);

@@ -24,6 +24,8 @@ const savedBinding = z.object({
   scanned_at: timestamp.optional(),
   held_deletes: z.int().optional(),
   backfill_requested: z.boolean().optional(),
+  /** Left by `weir verify --repair`: the keys that it mended, and whether each now has a row. */
+  repaired: z.record(z.string(), z.boolean()).optional(),
 });
 export type SavedBinding = z.output<typeof savedBinding>;
 

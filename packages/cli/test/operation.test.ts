@@ -31,9 +31,12 @@ test("a run can be watched, keeps a second writer out, and ends with a summary o
   expect(stderr).toMatch(/^\d{4}-\S+Z info {2}library\/source: Started\.$/m);
 });
 
-test("a run with --once that is cut short does not claim success", async () => {
-  const running = libraryProject({ stay: true }).start("run", "--once");
-  await running.until("Started.");
+test.each([
+  ["run --once", "Started."],
+  ["preview", "Emma"],
+])("%s does not claim success when it is cut short", async (command, begun) => {
+  const running = libraryProject({ stay: true }).start(...command.split(" "));
+  await running.until(begun);
   running.child.kill("SIGTERM");
   expect((await running.done).code).toBe(130);
 });
@@ -75,6 +78,17 @@ test("verify reports each kind of difference, and --repair mends them", async ()
 
   write("config.yaml", "token: expired-token");
   expect((await weir("verify")).code).toBe(3);
+});
+
+test("verify owns up to the rows that a renamed capture has left behind", async () => {
+  const { weir, write, edit } = libraryProject();
+  await weir("run", "--once");
+  edit("flow.yaml", "library/source:", "library/renamed:");
+  write("library.json", { streams: { ...STREAMS, loans: STREAMS.loans.slice(1) } });
+  await weir("run", "--once");
+  const { stdout } = await weir("verify");
+  expect(stdout).toContain("library/loans also has 1 row from another capture or binding");
+  expect(stdout).toContain("apart from 1 row that was not checked");
 });
 
 test("export suggests the nearest collection, and ends quietly when its reader does", async () => {

@@ -96,6 +96,8 @@ export interface CollectionReport {
   collection: string;
   sourceRows: number;
   storedRows: number;
+  /** Rows that this source lacks, and that were written by a capture or binding outside the check. */
+  unchecked: number;
   missing: Faults;
   stale: Faults;
   extra: Faults;

@@ -126,6 +126,21 @@ describe("a run that goes wrong", () => {
     expect(summary).toMatchObject({ ok: true, stopped: true });
   });
 
+  test("that leaves its output open behind it fails rather than hangs, and the last commit stands", async () => {
+    const store = await newStore();
+    const subject = capture({ opens: [[opened, commit([{ id: 1 }]), { daemon: true }]] });
+    const summary = await run([subject], store, { once: true });
+    process.kill(journal(subject).at(-1).daemon);
+    expect(summary.captures[0]?.error).toMatch("holding its output open");
+    expect(await documents(store)).toEqual([{ id: 1 }]);
+  });
+
+  test("is not given the store's URL", async () => {
+    vi.stubEnv("WEIR_STORE", "postgres://me:hunter2@127.0.0.1/db");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await expect(spec(shell('echo "store=[$WEIR_STORE]" >&2; exit 1'))).rejects.toThrow("store=[]");
+  });
+
   test("leaks no secret to the logs, the error or the store", async () => {
     const store = await newStore();
     const password = "hunter2 & co";
@@ -134,13 +149,15 @@ describe("a run that goes wrong", () => {
       url: [`?p=${encodeURIComponent(password)}`],
       key: "from-env",
     });
-    const subject = capture({
-      password,
-      opens: [[opened, leaks, { sleepMs: 100 }, print(`${"-".repeat(105)}${password}`)]],
-    });
-    subject.endpoint.secrets = ["from-env"];
+    const logging = capture({ password, opens: [[opened, leaks, { exit: 1 }]] });
+    logging.endpoint.secrets = ["from-env"];
+    const garbage = print(`${"-".repeat(105)}${password}`);
+    const printing = capture({ password, opens: [[opened, garbage]] }, { name: "demo/printing" });
     const events: unknown[] = [];
-    const summary = await run([subject], store, { once: true, onEvent: (event) => events.push(event) });
+    const summary = await run([logging, printing], store, {
+      once: true,
+      onEvent: (event) => events.push(event),
+    });
     const everything = JSON.stringify([events, summary, await store.status()]);
     expect(everything).toContain("Trying [redacted]");
     expect(everything).not.toMatch(/hunter|from-env/);

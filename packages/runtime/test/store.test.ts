@@ -112,7 +112,7 @@ onEachEngine((engine) => {
       exported += page.length;
     }
     expect([exported, await documents(store)]).toEqual([1_200, []]);
-    await expect(documents(store, "demo/none")).rejects.toThrow("no collection demo/none");
+    await expect(documents(store, "demo/none")).rejects.toThrow("no table for demo/none");
   });
 
   test.each([
@@ -138,6 +138,42 @@ onEachEngine((engine) => {
     await expect(attach(0)).rejects.toThrow("has lost its table");
     await attach(1);
     expect(await sql(store, "SELECT id FROM demo_rows")).toEqual([]);
+  });
+
+  test("a dropped table must be read again by every capture that fills it", async () => {
+    const store = await newStore(engine);
+    await (await writerFor(store)).writer.close();
+    await (await writerFor(store, [binding()], "demo/other")).writer.close();
+    await sql(store, "DROP TABLE demo_rows");
+    await writerFor(store, [binding({ backfill: 1 })]);
+    await expect(writerFor(store, [binding()], "demo/other")).rejects.toThrow("has lost its table");
+  });
+
+  test("a dropped column comes back with its values", async () => {
+    const store = await newStore(engine);
+    const { writer, put } = await writerFor(store);
+    await put({ id: 1, name: "kept" });
+    await writer.close();
+    await sql(store, "ALTER TABLE demo_rows DROP COLUMN name");
+    await (await writerFor(store)).put({ id: 2, name: "new" });
+    expect(await sql(store, "SELECT name FROM demo_rows ORDER BY id")).toEqual([
+      { name: "kept" },
+      { name: "new" },
+    ]);
+  });
+
+  test("a document that was spoilt by hand stops neither a widening nor a merge", async () => {
+    const store = await newStore(engine);
+    const merging = binding({ collection: collection({ reduce: { strategy: "merge" } }) });
+    const { put } = await writerFor(store, [merging]);
+    await put({ id: 1, n: 1 });
+    await sql(store, "UPDATE demo_rows SET _doc = '[]'");
+    await put({ id: 2, n: "text" });
+    await put({ id: 1, n: "mended" });
+    expect(await documents(store)).toEqual([
+      { id: 1, n: "mended" },
+      { id: 2, n: "text" },
+    ]);
   });
 
   test("a store of another format is refused, and a reader makes no store", async () => {
@@ -167,6 +203,10 @@ test("a writer whose lock file was deleted gives way to the next", async () => {
   await expect(first.put({ id: 1 })).rejects.toThrow(LockedError);
 });
 
+test("a folder is refused as a store", async () => {
+  await expect(openStore(temporaryFolder())).rejects.toThrow("it is not a file. Check --store.");
+});
+
 test("a file that is no database is refused with a remedy", async () => {
   const path = join(temporaryFolder(), "flow.yaml");
   writeFileSync(path, "captures: {}\n".repeat(100));
@@ -175,6 +215,7 @@ test("a file that is no database is refused with a remedy", async () => {
 
 test.each([
   "mysql://me:hunter2@127.0.0.1/db",
+  "me:hunter2@127.0.0.1/db",
   "postgres:/me:hunter2@127.0.0.1",
   "postgres://me:hunter2@[/db",
 ])("a bad URL is refused without being repeated: %#", async (url) => {

@@ -57,7 +57,10 @@ test("member order, _meta and another capture's rows are no faults, and cost no 
   await put({ id: 1, a: { b: 1, c: 2 }, _meta: { op: "u" } });
   rows.change([{ a: { c: 2, b: 1 }, id: 1, _meta: { op: "c" } }]);
   const before = journal(subject).length;
-  expect(await verify(subject, store)).toMatchObject({ ok: true, collections: [{ storedRows: 1 }] });
+  expect(await verify(subject, store)).toMatchObject({
+    ok: true,
+    collections: [{ storedRows: 1, unchecked: 1 }],
+  });
   expect(
     journal(subject)
       .slice(before)
@@ -110,4 +113,11 @@ test("a read that was not complete proves nothing, and repairs nothing", async (
   const partial = capture({ opens: [[opened, commit([{ id: 0 }]), report({ phase: "backfill" })]] });
   await expect(verify(partial, store, { repair: true })).rejects.toThrow("rows cannot be verified");
   expect(await documents(store)).toHaveLength(3);
+});
+
+test("every row of a dropped table is missing, and an export says how to get them back", async () => {
+  const { store, subject } = await captured(3);
+  await sql(store, "DROP TABLE demo_rows");
+  expect(await verify(subject, store)).toMatchObject({ ok: false, collections: [{ missing: { count: 3 } }] });
+  await expect(documents(store)).rejects.toThrow("raise its binding's `backfill`");
 });

@@ -2,6 +2,7 @@ import { preview } from "@weir/runtime";
 import { callOptions, chooseByName, prepareCaptures } from "../captures.ts";
 import { stdout } from "../display/output.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
+import { interrupt } from "../interrupt.ts";
 import type { ConnectorOptions } from "../options.ts";
 import { explaining } from "../unknown-streams.ts";
 
@@ -31,6 +32,7 @@ export async function previewCommand(
         if (remaining <= 0) break;
       }
     });
+    interrupt.throwIfAborted();
   }
   return EXIT.ok;
 }

@@ -67,7 +67,14 @@ function verdict({ ok, collections }: VerifyReport): string {
   const behind = sum(collections, (each) => each.behind);
   const remaining = sum(collections, faultsIn) - repaired;
   const repair = repaired > 0 ? `Repaired ${plural(repaired, "row")}. ` : "";
-  const aside = changed > 0 ? `, apart from ${plural(changed, "row")} that changed during the check` : "";
+  const unchecked = sum(collections, (each) => each.unchecked);
+  const exceptions = [
+    ...(changed > 0 ? [`${plural(changed, "row")} that changed during the check`] : []),
+    ...(unchecked > 0
+      ? [`${plural(unchecked, "row")} that ${unchecked === 1 ? "was" : "were"} not checked`]
+      : []),
+  ];
+  const aside = exceptions.length > 0 ? `, apart from ${exceptions.join(" and ")}` : "";
   if (ok) return `${repair}The copy equals the source${aside}.`;
   const differs = `${repair}The copy differs in ${plural(remaining, "row")}.`;
   if (collections.some((each) => each.held)) return differs;
@@ -85,5 +92,12 @@ function examples(report: CollectionReport): string[] {
       return `${kind} in ${report.collection}: ${key.map((part) => stringifyJson(part)).join(", ")}${where}`;
     }),
   );
-  return report.held ? [...lines, `${report.collection}: ${report.held}`] : lines;
+  if (report.held) lines.push(`${report.collection}: ${report.held}`);
+  if (report.unchecked > 0) {
+    const rows = plural(report.unchecked, "row");
+    lines.push(
+      `${report.collection} also has ${rows} from another capture or binding, which may be one that you renamed.`,
+    );
+  }
+  return lines;
 }

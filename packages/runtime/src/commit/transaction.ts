@@ -47,6 +47,15 @@ export function parseDocument(json: string): JsonObject {
   throw new SyntaxError("A document must be a JSON object.");
 }
 
+/** A stored document that an edit by hand has spoilt counts as empty, so that it can be found and mended. */
+export function parseStored(json: string): JsonObject {
+  try {
+    return parseDocument(json);
+  } catch {
+    return {};
+  }
+}
+
 /** The changes of a batch, by the name of their collection. */
 export function byCollection(batch: Change[], bindings: readonly CompiledCollection[]) {
   const groups = new Map<string, { collection: CompiledCollection; changes: Change[] }>();
@@ -74,7 +83,7 @@ export function reduceChanges(
     }
     const earlier = latest.get(change.key);
     const older = earlier?.reduction === "delete" ? undefined : (earlier?.json ?? stored(change.key));
-    const doc = reducer.merge(parseDocument(older ?? "{}"), parseDocument(change.json));
+    const doc = reducer.merge(parseStored(older ?? "{}"), parseDocument(change.json));
     latest.set(change.key, { ...change, reduction: "replace", doc, json: stringifyJson(doc) });
   }
   return [...latest.values()];

@@ -20,6 +20,11 @@ import { Secrets } from "./secrets.ts";
 const SPEC_TIMEOUT_MS = 20_000;
 const ANSWER_TIMEOUT_MS = 5 * 60_000;
 const STOP_GRACE_MS = 10_000;
+/** What a process wrote before its exit can be read at once, so this is only for a pipe that another holds open. */
+const DRAIN_SECONDS = 10;
+const HELD_OPEN =
+  "The connector has exited, but a process that it started is holding its output open. " +
+  "It must not pass its stdout on to a process that outlives it.";
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -44,6 +49,9 @@ export class ConnectorProcess {
   #lastLog: LogRecord | undefined;
   #failure: unknown;
   #deadline: NodeJS.Timeout | undefined;
+  #drain: NodeJS.Timeout | undefined;
+  /** Seconds since the exit for which the read under way has waited. Undefined between reads. */
+  #waited: number | undefined;
 
   private constructor(
     private readonly child: Child,
@@ -53,6 +61,13 @@ export class ConnectorProcess {
     this.secrets = new Secrets(endpoint.secrets);
     this.#stdout = readLines(child.process.stdout);
     this.#logsRead = this.#readLogs().catch((error) => this.fail(this.#explain(error)));
+    child.exited.then(() => {
+      // Ticks are counted, since a slow commit can block this process for longer than any one timer.
+      this.#drain = setInterval(() => {
+        if (this.#waited !== undefined && ++this.#waited >= DRAIN_SECONDS)
+          this.fail(new ConnectorError(HELD_OPEN));
+      }, 1_000);
+    });
     options.signal?.addEventListener("abort", this.#stop);
     if (options.signal?.aborted) this.#stop();
   }
@@ -66,6 +81,8 @@ export class ConnectorProcess {
     }
     const env = {
       ...process.env,
+      // It may hold the database's password, which is no business of a connector's.
+      WEIR_STORE: undefined,
       ...{ LOG_FORMAT: "json", LOG_LEVEL: endpoint.logLevel ?? "info", FLOW_RUNTIME_CODEC: "json" },
       ...endpoint.env,
       [ONCE_VARIABLE]: options.once ? "1" : undefined,
@@ -111,6 +128,7 @@ export class ConnectorProcess {
   /** Some more lines of stdout, or undefined at its end. */
   async read(): Promise<string[] | undefined> {
     if (this.#unread.length > 0) return this.#unread.splice(0);
+    this.#waited = 0;
     try {
       return (await this.#stdout.next()).value;
     } catch (error) {
@@ -119,6 +137,8 @@ export class ConnectorProcess {
       if (this.child.process.stdout.readableEnded) await this.finished();
       if (this.options.signal?.aborted) return undefined;
       throw this.#explain(error);
+    } finally {
+      this.#waited = undefined;
     }
   }
 
@@ -157,6 +177,7 @@ export class ConnectorProcess {
     clearTimeout(this.#deadline);
     this.#kill();
     await Promise.all([this.child.exited, this.#logsRead]);
+    clearInterval(this.#drain);
   }
 
   readonly #stop = (): void => {

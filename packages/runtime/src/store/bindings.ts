@@ -13,6 +13,8 @@ export interface BindingRecord {
   backfill: number;
   collection: string;
   collection_key: string;
+  /** 1 if its table was dropped after it had begun, whichever capture then made the new one. */
+  table_lost: number;
 }
 
 export function pathOf({ resourcePath }: ResolvedBinding): string {
@@ -38,21 +40,20 @@ export async function register(
   capture: string,
   bindings: readonly ResolvedBinding[],
 ): Promise<Registration[]> {
+  for (const { collection } of bindings) await ensureTable(db, collection.name);
   const records = await bindingRecords(db);
   let lastId = records.at(-1)?.id ?? 0;
-  const created = new Set<string>();
   const registrations: Registration[] = [];
   for (const binding of bindings) {
     const { collection, backfill } = binding;
-    if (await ensureTable(db, collection.name)) created.add(collection.name);
     const path = pathOf(binding);
     const history = records.filter((record) => record.capture === capture && record.path === path);
     const last = history.at(-1);
-    if (last) refuseUnsafeChange(last, binding, created.has(collection.name));
+    if (last) refuseUnsafeChange(last, binding);
     const id = last?.backfill === backfill ? last.id : ++lastId;
     if (id !== last?.id) {
       const values = [id, capture, path, backfill, collection.name, JSON.stringify(collection.key)];
-      await db.query("INSERT INTO _weir_bindings VALUES ($1, $2, $3, $4, $5, $6)", values);
+      await db.query("INSERT INTO _weir_bindings VALUES ($1, $2, $3, $4, $5, $6, 0)", values);
     }
     const superseded = history.filter((record) => record.id !== id && record.collection === collection.name);
     registrations.push({ id, collection: collection.name, superseded: superseded.map((each) => each.id) });
@@ -60,7 +61,7 @@ export async function register(
   return registrations;
 }
 
-function refuseUnsafeChange(last: BindingRecord, binding: ResolvedBinding, tableIsNew: boolean): void {
+function refuseUnsafeChange(last: BindingRecord, binding: ResolvedBinding): void {
   const { backfill, collection, name } = binding;
   if (backfill > last.backfill) return;
   const subject = `Binding ${name} of ${last.capture}`;
@@ -72,21 +73,21 @@ function refuseUnsafeChange(last: BindingRecord, binding: ResolvedBinding, table
   const problem =
     (collection.name !== last.collection && `now targets ${collection.name}, not ${last.collection}`) ||
     (JSON.stringify(collection.key) !== last.collection_key && "has a collection whose key has changed") ||
-    (tableIsNew && "has lost its table");
+    (last.table_lost === 1 && "has lost its table");
   if (!problem) return;
   throw new SetupError(`${subject} ${problem}. Set \`backfill: ${backfill + 1}\` on it, to read it again.`);
 }
 
-/** Says whether the table had to be created. A name that anything else has is never taken over. */
-async function ensureTable(db: Connection, collection: string): Promise<boolean> {
+/** A name that anything else has is never taken over. */
+async function ensureTable(db: Connection, collection: string): Promise<void> {
   const known = await Table.find(db, collection);
-  if (known && (await relationExists(db, known.name))) return false;
+  if (known && (await relationExists(db, known.name))) return;
   const name = known?.name ?? (await freeName(db, collection));
   await db.query(`CREATE TABLE ${quote(name)} ${db.dialect.tableDefinition}`);
   await db.query("DELETE FROM _weir_collections WHERE name = $1", [collection]);
   const version = (known?.version ?? 0) + 1;
   await db.query("INSERT INTO _weir_collections VALUES ($1, $2, $3, '[]')", [collection, name, version]);
-  return true;
+  await db.query("UPDATE _weir_bindings SET table_lost = 1 WHERE collection = $1", [collection]);
 }
 
 async function freeName(db: Connection, collection: string): Promise<string> {

@@ -16,6 +16,8 @@ export interface Dialect {
   tableDefinition: string;
   /** Finds a table, view or index by the name `$1`. */
   findRelation: string;
+  /** Gives the `name` of each column of the table `$1`. */
+  listColumns: string;
   /** Follows a SELECT, to keep other writers from its rows until the transaction ends. */
   forUpdate: string;
   /** Keeps other writers from setting up tables until the transaction ends, if that takes a statement. */

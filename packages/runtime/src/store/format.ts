@@ -12,7 +12,7 @@ const TABLES = [
   `_weir_collections (name text PRIMARY KEY, table_name text NOT NULL, version integer NOT NULL,
     columns text NOT NULL)`,
   `_weir_bindings (id integer PRIMARY KEY, capture text NOT NULL, path text NOT NULL, backfill bigint NOT NULL,
-    collection text NOT NULL, collection_key text NOT NULL)`,
+    collection text NOT NULL, collection_key text NOT NULL, table_lost integer NOT NULL)`,
 ];
 
 export async function relationExists(db: Connection, name: string): Promise<boolean> {

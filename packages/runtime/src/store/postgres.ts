@@ -31,6 +31,8 @@ const dialect: Dialect = {
     WITH (toast_tuple_target = 8160)`,
   findRelation: `SELECT 1 FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
     WHERE relname = $1 AND nspname = current_schema()`,
+  listColumns: `SELECT attname AS name FROM pg_attribute
+    WHERE attrelid = to_regclass(quote_ident($1)) AND NOT attisdropped`,
   forUpdate: "FOR UPDATE",
   lockSetup: [`SELECT pg_advisory_xact_lock(${lockId("''")})`],
   isAnyOf: (n) => `= ANY($${n})`,

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { messageOf, StoreError } from "../errors.ts";
@@ -30,6 +30,7 @@ const dialect: Dialect = {
   maxColumns: 1_000,
   tableDefinition: "(_key TEXT NOT NULL PRIMARY KEY, _binding INTEGER NOT NULL, _doc TEXT NOT NULL)",
   findRelation: "SELECT 1 FROM sqlite_master WHERE name = $1 COLLATE NOCASE",
+  listColumns: "SELECT name FROM pragma_table_info($1)",
   forUpdate: "",
   lockSetup: [],
   isAnyOf: (n) => `IN (SELECT value FROM json_each($${n}))`,
@@ -70,9 +71,10 @@ function createPrivately(path: string): string {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       writeFileSync(path, "", { flag: "a", mode: 0o600 });
     }
+    if (!statSync(path).isFile()) throw new Error("it is not a file");
     return realpathSync(path);
   } catch (error) {
-    throw new StoreError(`Cannot create ${path}: ${messageOf(error)}. Check --store.`);
+    throw new StoreError(`Cannot open ${path}: ${messageOf(error)}. Check --store.`);
   }
 }
 

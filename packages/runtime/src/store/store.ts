@@ -35,10 +35,10 @@ export class Store {
     const db = await this.driver.connect();
     try {
       await db.freeze();
-      const table = await Table.find(db, collection);
+      const table = await Table.findExisting(db, collection);
       if (!table) {
         throw new SetupError(
-          `The store has no collection ${collection}. \`weir status\` lists those it has.`,
+          `The store has no table for ${collection}. If it was dropped, raise its binding's \`backfill\` and run again.`,
         );
       }
       for await (const rows of table.pages()) yield rows.map(({ json }) => json);
@@ -89,7 +89,7 @@ async function driverFor(location: string, create: boolean): Promise<Driver> {
   if (/^postgres(?:ql)?:\/\//i.test(location))
     return (await import("./postgres.ts")).postgresDriver(location);
   // A mistyped URL must not become a file that has a password for a name.
-  if (/:\/|password=|^postgres(?:ql)?:|^$/i.test(location)) {
+  if (/:\/|^[^/]*:.*@|password=|^postgres(?:ql)?:|^$/i.test(location)) {
     throw new SetupError("A store is the path of a SQLite file, or a URL that starts with postgres://.");
   }
   return (await import("./sqlite.ts")).sqliteDriver(location, create);

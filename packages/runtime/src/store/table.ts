@@ -1,8 +1,9 @@
 import type { JsonObject } from "@weir/protocol";
-import { parseDocument } from "../commit/transaction.ts";
+import { parseStored } from "../commit/transaction.ts";
 import { messageOf, StoreError } from "../errors.ts";
 import { type Cell, type Column, declaredKinds, type Kind, kindOf, toCell, widen } from "./columns.ts";
 import { type Connection, quote } from "./driver.ts";
+import { relationExists } from "./format.ts";
 import { sqlNames } from "./names.ts";
 import { inPages } from "./paging.ts";
 
@@ -54,9 +55,24 @@ export class Table {
     return record && new Table(db, record);
   }
 
+  /** As {@link find}, but nothing is found if the table has been dropped. */
+  static async findExisting(db: Connection, collection: string): Promise<Table | undefined> {
+    const table = await Table.find(db, collection);
+    return table && (await relationExists(db, table.name)) ? table : undefined;
+  }
+
   /** Further fields get no column. */
   get isFull(): boolean {
     return this.#columns.length >= this.db.dialect.maxColumns;
+  }
+
+  /** Brings back, from `_doc`, any column that was dropped or renamed by hand. No row could be written without it. */
+  async restoreColumns(): Promise<void> {
+    const found = await this.db.query<{ name: string }>(this.db.dialect.listColumns, [this.name]);
+    const present = new Set(found.map(({ name }) => name.toLowerCase()));
+    const missing = this.#columns.filter(({ name }) => !present.has(name));
+    for (const column of missing) await this.#create(column);
+    if (missing.length > 0) await this.#rewrite();
   }
 
   /** Adds columns for the fields that a schema declares. */
@@ -167,11 +183,11 @@ export class Table {
     const saved = this.#saved;
     if (this.#columns.every(({ kind }, position) => kind === saved[position])) return false;
     let retyped = false;
-    for (const [position, { name, kind }] of this.#columns.entries()) {
-      const [before, type] = [saved[position], db.dialect.types[kind]];
-      if (!before) await db.query(`ALTER TABLE ${quote(this.name)} ADD COLUMN ${quote(name)} ${type}`);
+    for (const [position, column] of this.#columns.entries()) {
+      const [before, type] = [saved[position], db.dialect.types[column.kind]];
+      if (!before) await this.#create(column);
       else if (db.dialect.types[before] !== type) {
-        await this.#retype(name, type);
+        await this.#retype(column.name, type);
         retyped = true;
       }
     }
@@ -182,12 +198,20 @@ export class Table {
       JSON.stringify(this.#columns),
       this.collection,
     ]);
-    if (retyped) {
-      for await (const rows of this.pages()) {
-        await this.put(rows.map((row) => ({ ...row, doc: parseDocument(row.json) })));
-      }
-    }
+    if (retyped) await this.#rewrite();
     return true;
+  }
+
+  async #create({ name, kind }: Column): Promise<void> {
+    await this.db.query(
+      `ALTER TABLE ${quote(this.name)} ADD COLUMN ${quote(name)} ${this.db.dialect.types[kind]}`,
+    );
+  }
+
+  async #rewrite(): Promise<void> {
+    for await (const rows of this.pages()) {
+      await this.put(rows.map((row) => ({ ...row, doc: parseStored(row.json) })));
+    }
   }
 
   async #retype(column: string, type: string): Promise<void> {

@@ -66,6 +66,7 @@ export class Writer implements Sink {
     await setUp(this.db, async () => {
       this.#registrations = await register(this.db, this.capture, bindings);
       await this.#lockTables();
+      for (const table of this.#tables.values()) await table.restoreColumns();
       for (const [index, { collection }] of bindings.entries()) {
         await this.#binding(index).table.declare(collection.writeSchema);
         if (collection.readSchema) await this.#binding(index).table.declare(collection.readSchema);

@@ -1,11 +1,12 @@
 import { isMassDelete, type JsonObject } from "@weir/protocol";
-import { type Change, parseDocument } from "../commit/transaction.ts";
+import { type Change, parseDocument, parseStored } from "../commit/transaction.ts";
 import type { CollectionReport, Faults } from "../reports.ts";
 import { heldDeletes } from "../run/completion.ts";
 import type { CompiledCollection } from "../schema/collection.ts";
 import type { Table } from "../store/table.ts";
 import type { Writer } from "../store/writer.ts";
-import { changedFields, differs, readable, type Version } from "./compare.ts";
+import { changedFields, differs, type Version } from "./compare.ts";
+import type { RepairNotes } from "./repair-notes.ts";
 import type { Entry, Scratch, Shelf } from "./scratch.ts";
 
 const MAX_EXAMPLES = 5;
@@ -33,7 +34,7 @@ export class CollectionCheck {
     this.#name = subject.collection.name;
     const none = (): Faults => ({ count: 0, examples: [] });
     this.report = {
-      ...{ collection: this.#name, sourceRows: 0, storedRows: 0 },
+      ...{ collection: this.#name, sourceRows: 0, storedRows: 0, unchecked: 0 },
       ...{ missing: none(), stale: none(), extra: none(), behind: 0, changed: 0, repaired: 0 },
     };
   }
@@ -53,7 +54,7 @@ export class CollectionCheck {
       for (const entry of present) {
         const json = stored?.get(entry.key) ?? null;
         if (json === null || differs(collection, json, entry.json)) differing.push({ ...entry, json });
-        else agreeing.push({ ...entry, json, doc: readable(json) });
+        else agreeing.push({ ...entry, json, doc: parseStored(json) });
       }
       const edited = new Set(await table?.edited(agreeing));
       this.report.sourceRows += present.length;
@@ -62,8 +63,11 @@ export class CollectionCheck {
     for await (const rows of table?.pages() ?? []) {
       this.signal?.throwIfAborted();
       const own = rows.filter(({ owner }) => !otherOwners.has(owner));
-      const read = this.#get("first read", own);
+      const read = this.#get("first read", rows);
       this.report.storedRows += own.length;
+      this.report.unchecked += rows.filter(
+        ({ key, owner }) => otherOwners.has(owner) && !read.get(key)?.json,
+      ).length;
       this.#suspect(own.filter(({ key }) => !read.get(key)?.json).map((row) => ({ ...row, binding })));
     }
   }
@@ -94,17 +98,21 @@ export class CollectionCheck {
     }
   }
 
-  async repair(writer: Writer): Promise<void> {
+  async repair(writer: Writer, notes: RepairNotes): Promise<void> {
     const { report, subject } = this;
     if (!subject.allowMassDelete && isMassDelete(report.extra.count, report.storedRows)) {
       report.held = heldDeletes(report.extra.count);
     }
     for await (const entries of this.#pages("repairs")) {
-      const changes = entries
-        .filter(({ json }) => json !== null || !report.held)
-        .map((each) => this.#change(each));
-      await writer.commit({ batches: [changes], updates: [], sourcedSchemas: [], counts: new Map() });
-      report.repaired += changes.length;
+      const repairs = entries.filter(({ json }) => json !== null || !report.held);
+      const batches = [repairs.map((each) => this.#change(each))];
+      await writer.commit({
+        batches,
+        updates: notes.updatesFor(repairs),
+        sourcedSchemas: [],
+        counts: new Map(),
+      });
+      report.repaired += repairs.length;
     }
   }
 
@@ -119,7 +127,7 @@ export class CollectionCheck {
     const faults = this.report[stored === null ? "missing" : source === null ? "extra" : "stale"];
     faults.count += 1;
     if (faults.examples.length === MAX_EXAMPLES) return;
-    const key = collection.keyOf(readable(source ?? stored ?? ""));
+    const key = collection.keyOf(parseStored(source ?? stored ?? ""));
     const fields = stored && source ? changedFields(collection, stored, source) : [];
     faults.examples.push(fields.length > 0 ? { key, fields } : { key });
   }

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "@weir/protocol";
-import { parseDocument } from "../commit/transaction.ts";
+import { parseDocument, parseStored } from "../commit/transaction.ts";
 import type { CompiledCollection } from "../schema/collection.ts";
 
 /** A row's document as text, or null where there is no row. */
@@ -23,7 +23,7 @@ function differingMembers(one: object, other: object): string[] {
 /** The top-level fields that would change if `newer` were captured over `older`. `_meta` is not data. */
 export function changedFields({ reducer }: CompiledCollection, older: string, newer: string): string[] {
   if (older === newer) return [];
-  const [before, doc] = [readable(older), parseDocument(newer)];
+  const [before, doc] = [parseStored(older), parseDocument(newer)];
   const after = reducer.reductionFor(doc) === "merge" ? reducer.merge(before, doc) : doc;
   return differingMembers(before, after).filter((name) => name !== "_meta");
 }
@@ -31,13 +31,4 @@ export function changedFields({ reducer }: CompiledCollection, older: string, ne
 export function differs(collection: CompiledCollection, older: Version, newer: Version): boolean {
   if (older === null || newer === null) return older !== newer;
   return changedFields(collection, older, newer).length > 0;
-}
-
-/** A stored document that is no longer JSON is one more thing to find and mend. */
-export function readable(json: string) {
-  try {
-    return parseDocument(json);
-  } catch {
-    return {};
-  }
 }

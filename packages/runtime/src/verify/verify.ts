@@ -13,10 +13,11 @@ import { StateLog } from "../store/state-log.ts";
 import type { Store } from "../store/store.ts";
 import { Table } from "../store/table.ts";
 import { CollectionCheck } from "./collection-check.ts";
+import { RepairNotes } from "./repair-notes.ts";
 import { Scratch, type Shelf } from "./scratch.ts";
 
 export interface VerifyOptions extends CallOptions {
-  /** Mend the faults. This takes the capture's lock, and leaves its state alone. */
+  /** Mend the faults. This takes the capture's lock, and leaves its cursors alone. */
   repair?: boolean;
   /** Told of each step as it begins. */
   onStep?(text: string): void;
@@ -37,10 +38,12 @@ export async function verify(
     scratch = new Scratch();
     const bindings = await prepare(capture, options);
     await writer?.attach(bindings);
-    const checks = await new Verification(capture, bindings, store, scratch, options).run();
+    const verification = new Verification(capture, bindings, store, scratch, options);
+    const checks = await verification.run();
     if (writer && checks.some(({ report }) => faultsIn(report) > 0)) {
       options.onStep?.("Repairing");
-      for (const check of checks) await check.repair(writer);
+      const notes = new RepairNotes(bindings, verification.reporting);
+      for (const check of checks) await check.repair(writer, notes);
     }
     const collections = checks.map(({ report }) => report);
     return {
@@ -59,6 +62,9 @@ function faultsIn({ missing, stale, extra }: CollectionReport): number {
 }
 
 class Verification {
+  /** The indexes of the bindings that have reported progress. */
+  readonly reporting = new Set<number>();
+
   constructor(
     private readonly capture: Capture,
     private readonly bindings: ResolvedBinding[],
@@ -109,7 +115,7 @@ class Verification {
   #withTables(checks: CollectionCheck[], work: (check: CollectionCheck, table?: Table) => Promise<void>) {
     return this.store.use(async (db) => {
       await db.freeze();
-      for (const check of checks) await work(check, await Table.find(db, check.report.collection));
+      for (const check of checks) await work(check, await Table.findExisting(db, check.report.collection));
     });
   }
 
@@ -129,6 +135,7 @@ class Verification {
       onProgress: (progress) => reports.set(progress.binding, progress),
     });
     options.signal?.throwIfAborted();
+    for (const index of reports.keys()) this.reporting.add(index);
     for (const [index, binding] of bindings.entries()) {
       const problem = whyIncomplete(binding, reports.get(index), latest);
       if (problem) throw new ConnectorError(`${binding.name} cannot be verified. ${problem}`);

@@ -15,6 +15,8 @@ export type Step = {
   awaitInput?: true;
   /** Starts a process of its own. */
   helper?: true;
+  /** Starts a process in another group, which shares its stdout. */
+  daemon?: true;
   exit?: number;
   hang?: true;
 };

@@ -18,6 +18,10 @@ async function perform(steps, config) {
     if (step.sleepMs) await delay(step.sleepMs);
     if (step.awaitInput) record(config, JSON.parse((await requests.next()).value ?? '{"endOfInput":true}'));
     if (step.helper) record(config, { helper: spawn("sleep", ["600"], { stdio: "ignore" }).pid });
+    if (step.daemon) {
+      const { pid } = spawn("sleep", ["600"], { detached: true, stdio: ["ignore", "inherit", "ignore"] });
+      record(config, { daemon: pid });
+    }
     if (step.exit !== undefined) process.exit(step.exit);
     if (step.hang) await delay(600_000);
   }

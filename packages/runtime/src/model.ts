@@ -38,6 +38,13 @@ export interface Capture {
   bindings: readonly Binding[];
 }
 
+/** A connector's answer to `validate`, which stands for as long as the question is the same. */
+export interface Validation {
+  /** Of the connector's spec and of the request, less its secrets. */
+  digest: string;
+  resourcePaths: string[][];
+}
+
 /** A binding that its connector has validated. */
 export interface ResolvedBinding extends Binding {
   /** The connector's identity for the resource, under which its state is filed. */

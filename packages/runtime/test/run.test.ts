@@ -56,12 +56,32 @@ describe("one catch-up", () => {
       ok: true,
       captures: [{ bindings: [{ documents: 1, deletes: 1, phase: "idle" }] }],
     });
-    const [validate, apply, open] = journal(subject).slice(3);
+    const [validate, , , apply, open] = journal(subject);
     expect([validate.validate.name, apply.apply.version]).toEqual(["demo/capture", open.open.version]);
     expect(open).toMatchObject({
       once: "1",
       open: { state: { "rows.v2": 2 }, range: { keyEnd: 2 ** 32 - 1 } },
     });
+  });
+
+  test("validates again only after a failure, or a change to more than a secret", async () => {
+    const store = await newStore();
+    const succeeds = [opened, commit([{ id: 1 }])];
+    const subject = capture({ opens: [succeeds, succeeds, [{ exit: 3 }], succeeds] });
+    const validates = async (config = {}, bindings = subject.bindings) => {
+      const endpoint = {
+        ...subject.endpoint,
+        config: { ...subject.endpoint.config, password: "first one", ...config },
+      };
+      await run([{ ...subject, endpoint, bindings }], store, once);
+      return "validate" in journal(subject).at(-3);
+    };
+    expect(await validates()).toBe(true);
+    expect(await validates({ password: 'a "second" one' })).toBe(false);
+    expect(await validates()).toBe(false);
+    expect(await validates()).toBe(true);
+    expect(await validates({ region: "west" })).toBe(true);
+    expect(await validates({ region: "west" }, [binding({ backfill: 1 })])).toBe(true);
   });
 
   test("a table that can take no more columns is reported", async () => {

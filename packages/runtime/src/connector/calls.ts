@@ -1,23 +1,26 @@
-import type { DiscoveredBinding, JsonObject, LogRecord, Spec } from "@weir/protocol";
+import { createHash } from "node:crypto";
+import {
+  type DiscoveredBinding,
+  type JsonObject,
+  type LogRecord,
+  type Spec,
+  stringifyJson,
+} from "@weir/protocol";
 import type { ParsedResponse } from "../commit/responses.ts";
 import { ConnectorError, SetupError } from "../errors.ts";
-import type { Capture, Endpoint, ResolvedBinding } from "../model.ts";
+import type { Capture, Endpoint, ResolvedBinding, Validation } from "../model.ts";
 import type { CheckedBinding } from "../reports.ts";
 import { compileCollection } from "../schema/collection.ts";
 import { type CallOptions, ConnectorProcess } from "./process.ts";
 import { captureRequest, validateRequest } from "./requests.ts";
 
 /** Asks a connector to describe its config. */
-export async function spec(endpoint: Endpoint, options: CallOptions = {}): Promise<Spec> {
-  const connector = await ConnectorProcess.start(endpoint, options);
-  try {
-    const answer = await connector.spec();
+export function spec(endpoint: Endpoint, options: CallOptions = {}): Promise<Spec> {
+  return withConnector(endpoint, options, async (connector, answer) => {
     connector.endInput();
     await connector.finishedQuietly();
     return answer;
-  } finally {
-    await connector.close();
-  }
+  });
 }
 
 /** Asks a connector what it can capture. */
@@ -33,7 +36,8 @@ export async function check(capture: Capture, options: CallOptions = {}): Promis
     if (log.fields?.unavailable === true) unavailable.set(log.fields.binding, log.message);
     options.onLog?.(log);
   };
-  return (await validate(capture, { ...options, onLog })).map(({ name, collection, resourcePath }) => ({
+  const validation = await validate(capture, { ...options, onLog });
+  return resolve(capture, validation).map(({ name, collection, resourcePath }) => ({
     name,
     collection: collection.name,
     resourcePath,
@@ -43,29 +47,49 @@ export async function check(capture: Capture, options: CallOptions = {}): Promis
 
 /** Validates and applies a capture, as Flow does before it opens one. */
 export async function prepare(capture: Capture, options: CallOptions): Promise<ResolvedBinding[]> {
-  const bindings = await validate(capture, options);
-  const applied = await call(
-    capture.endpoint,
-    { apply: captureRequest(capture, bindings) },
-    "applied",
-    options,
-  );
+  return apply(capture, await validate(capture, options), options);
+}
+
+export async function apply(
+  capture: Capture,
+  validation: Validation,
+  options: CallOptions,
+): Promise<ResolvedBinding[]> {
+  const bindings = resolve(capture, validation);
+  const request = { apply: captureRequest(capture, bindings) };
+  const applied = await call(capture.endpoint, request, "applied", options);
   if (applied.actionDescription)
     options.onLog?.({ level: "info", message: "The connector has set up its source." });
   return bindings;
 }
 
-async function validate(capture: Capture, options: CallOptions): Promise<ResolvedBinding[]> {
+/** Returns `earlier` if nothing has changed since, because a source may bill the calls that validation makes. */
+export async function validate(
+  capture: Capture,
+  options: CallOptions,
+  earlier?: Validation,
+): Promise<Validation> {
   for (const { collection } of capture.bindings) compileCollection(collection);
-  const answer = await call(capture.endpoint, { validate: validateRequest(capture) }, "validated", options);
-  if (answer.bindings.length !== capture.bindings.length) {
-    throw new ConnectorError(
-      `The connector validated ${answer.bindings.length} bindings, but was asked about ${capture.bindings.length}.`,
-    );
-  }
+  const request = validateRequest(capture);
+  return withConnector(capture.endpoint, options, async (connector, spec) => {
+    // The digest is stored, and one of a password could be guessed at.
+    const question = connector.secrets.redact(stringifyJson([capture.endpoint.command, spec, request]));
+    const digest = createHash("sha256").update(question).digest("hex");
+    if (digest === earlier?.digest) return earlier;
+    const { bindings } = await ask(connector, { validate: request }, "validated");
+    if (bindings.length !== capture.bindings.length) {
+      throw new ConnectorError(
+        `The connector validated ${bindings.length} bindings, but was asked about ${capture.bindings.length}.`,
+      );
+    }
+    return { digest, resourcePaths: bindings.map(({ resourcePath }) => resourcePath) };
+  });
+}
+
+function resolve(capture: Capture, { resourcePaths }: Validation): ResolvedBinding[] {
   const names = new Set<string>();
   return capture.bindings.map((binding, index) => {
-    const resourcePath = answer.bindings[index]?.resourcePath ?? [];
+    const resourcePath = resourcePaths[index] ?? [];
     const name = resourcePath.join("/");
     if (names.has(name)) throw new SetupError(`${capture.name} has two bindings of ${name}. Remove one.`);
     names.add(name);
@@ -73,20 +97,35 @@ async function validate(capture: Capture, options: CallOptions): Promise<Resolve
   });
 }
 
-async function call<Kind extends keyof ParsedResponse>(
+function call<Kind extends keyof ParsedResponse>(
   endpoint: Endpoint,
   request: JsonObject,
   kind: Kind,
   options: CallOptions,
 ): Promise<NonNullable<ParsedResponse[Kind]>> {
+  return withConnector(endpoint, options, (connector) => ask(connector, request, kind));
+}
+
+async function ask<Kind extends keyof ParsedResponse>(
+  connector: ConnectorProcess,
+  request: JsonObject,
+  kind: Kind,
+) {
+  connector.send(request);
+  connector.endInput();
+  const answer = await connector.answer(kind);
+  await connector.finishedQuietly();
+  return answer;
+}
+
+async function withConnector<Result>(
+  endpoint: Endpoint,
+  options: CallOptions,
+  work: (connector: ConnectorProcess, spec: Spec) => Promise<Result>,
+): Promise<Result> {
   const connector = await ConnectorProcess.start(endpoint, options);
   try {
-    await connector.spec();
-    connector.send(request);
-    connector.endInput();
-    const answer = await connector.answer(kind);
-    await connector.finishedQuietly();
-    return answer;
+    return await work(connector, await connector.spec());
   } finally {
     await connector.close();
   }

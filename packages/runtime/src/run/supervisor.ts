@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { LogRecord } from "@weir/protocol";
-import { prepare } from "../connector/calls.ts";
+import { apply, validate } from "../connector/calls.ts";
 import { ConnectorError, LockedError, RuntimeError, SetupError, StoreError } from "../errors.ts";
 import type { Capture, ResolvedBinding } from "../model.ts";
 import type { CaptureSummary, RunEvent } from "../reports.ts";
@@ -124,7 +124,11 @@ export class Supervisor {
       onEvent?.({ capture: capture.name, type: "log", log });
     };
     this.#writer ??= await this.store.writer(capture.name);
-    this.#bindings ??= await prepare(capture, { signal, answerTimeoutMs, onLog });
+    if (!this.#bindings) {
+      const options = { signal, answerTimeoutMs, onLog };
+      tracker.validation = await validate(capture, options, tracker.validation);
+      this.#bindings = await apply(capture, tracker.validation, options);
+    }
     const [writer, bindings] = [this.#writer, this.#bindings];
     await writer.attach(bindings);
     tracker.starting(bindings);

@@ -1,6 +1,6 @@
 import type { BindingProgress, Json, LogRecord } from "@weir/protocol";
 import type { Transaction } from "../commit/transaction.ts";
-import type { ResolvedBinding } from "../model.ts";
+import type { ResolvedBinding, Validation } from "../model.ts";
 import type { BindingActivity, Failure } from "../reports.ts";
 import { pathOf } from "../store/bindings.ts";
 import type { SavedStatus } from "../store/status.ts";
@@ -12,6 +12,8 @@ const SAVE_EVERY_MS = 500;
 
 /** Follows a capture through the runs of its connector, for the display and for `weir status`. */
 export class Tracker {
+  /** The latest, for the next run to go on with. */
+  validation: Validation | undefined;
   #bindings: BindingTracker[] | undefined;
   #connectorStatus: string | undefined;
   #error: Failure | undefined;
@@ -23,7 +25,9 @@ export class Tracker {
   constructor(
     private readonly saved: SavedStatus | undefined,
     private readonly show: (bindings: BindingActivity[]) => void,
-  ) {}
+  ) {
+    this.validation = saved?.validation;
+  }
 
   /** Whether the capture has ever got past validation in this store. */
   get hasRun(): boolean {
@@ -102,6 +106,8 @@ export class Tracker {
       connectorStatus: this.#connectorStatus,
       error: this.#error,
       bindings: this.#bindings?.map((binding) => binding.status) ?? this.saved?.bindings ?? [],
+      // Validating again may explain a failure.
+      validation: this.#error || this.activity.some(({ error }) => error) ? undefined : this.validation,
     });
   }
 }

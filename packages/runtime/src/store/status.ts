@@ -1,3 +1,4 @@
+import type { Validation } from "../model.ts";
 import type { BindingStatus, CaptureStatus } from "../reports.ts";
 import { type BindingRecord, bindingRecords } from "./bindings.ts";
 import type { Connection } from "./driver.ts";
@@ -12,6 +13,7 @@ export interface SavedBinding extends Omit<BindingStatus, "table" | "rows"> {
 /** What a run leaves in the store for `weir status`. */
 export interface SavedStatus extends Pick<CaptureStatus, "connectorStatus" | "error"> {
   bindings: SavedBinding[];
+  validation?: Validation;
 }
 
 /** Everything about each capture but whether it is running. */
@@ -22,7 +24,7 @@ export async function readStatus(db: Connection): Promise<Omit<CaptureStatus, "r
   const records = await bindingRecords(db);
   const statuses = [];
   for (const { name: capture, committed_at, status } of captures) {
-    const saved: SavedStatus = status ? JSON.parse(status) : { bindings: [] };
+    const { validation: _, ...saved }: SavedStatus = status ? JSON.parse(status) : { bindings: [] };
     const bindings: BindingStatus[] = [];
     for (const { path, ...binding } of saved.bindings) {
       const table = await Table.find(db, binding.collection);

@@ -107,6 +107,9 @@ importers:
       '@types/luxon':
         specifier: ^3
         version: 3.7.6
+      '@weir/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
       '@weir/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit

@@ -76,7 +76,7 @@ export function setUp(
   };
 }
 
-function sorted(docs: JsonObject[]): JsonObject[] {
+export function sorted(docs: JsonObject[]): JsonObject[] {
   const order = (doc: JsonObject) => String(doc.RECORDNO ?? doc.id);
   return docs.map(({ _meta, ...doc }) => doc).sort((a, b) => (order(a) < order(b) ? -1 : 1));
 }

@@ -1,4 +1,4 @@
-import { type ConnectorContext, UnavailableError } from "@weir/sdk";
+import { type ConnectorContext, HttpError, UnavailableError } from "@weir/sdk";
 import { isSageError } from "./api/errors.ts";
 import { Gateway } from "./api/gateway.ts";
 import { dimensionsOf, type Field, fieldsOf, objectNamesOf } from "./api/replies.ts";
@@ -46,22 +46,39 @@ export class Company {
       this.context.log.warn(`Some custom objects may be left out. ${error.message}`);
       return [];
     };
-    const listed = await gateway
-      .call(element("inspect", element("object", "*")), objectNamesOf)
-      .catch(orNone);
+    const listed = await this.#everyObject().catch(orNone);
     const dimensions = await gateway.call(element("getDimensions"), dimensionsOf).catch(orNone);
     const names = dimensions.filter(({ userDefined }) => userDefined).map(({ object }) => object);
     const seen = new Set([...STANDARD_OBJECTS.keys(), ...names.map((name) => name.toUpperCase())]);
     for (const name of listed) {
       if (seen.has(name.toUpperCase())) continue;
       seen.add(name.toUpperCase());
-      const fields = await this.lookup(name).catch((error: unknown) => {
-        if (error instanceof UnavailableError || isSageError(error, "other")) return [];
-        throw error;
-      });
-      if (fields.some(({ id }) => id === CUSTOM_KEY)) names.push(name);
+      if (await this.#isCustom(name)) names.push(name);
     }
     return names;
+  }
+
+  #everyObject(): Promise<string[]> {
+    return this.gateway.call(element("inspect", element("object", "*")), objectNamesOf);
+  }
+
+  /**
+   * One object that Sage can never describe must not stop discovery. An outage must, since Flow removes the
+   * bindings that are left out. So an object is given up only if it fails on both sides of a call that works.
+   */
+  async #isCustom(name: string, failedBefore = false): Promise<boolean> {
+    try {
+      return (await this.lookup(name)).some(({ id }) => id === CUSTOM_KEY);
+    } catch (error) {
+      if (error instanceof UnavailableError || isSageError(error, "other")) return false;
+      if (!(error instanceof HttpError && error.kind === "server")) throw error;
+      if (failedBefore) {
+        this.context.log.warn(`${name} is left out, since Sage cannot describe it. ${error.message}`);
+        return false;
+      }
+      await this.#everyObject();
+      return this.#isCustom(name, true);
+    }
   }
 }
 

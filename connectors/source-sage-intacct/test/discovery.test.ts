@@ -59,6 +59,39 @@ test.each(["permission", "cannot-be-performed"] as const)(
   60_000,
 );
 
+test.each(["lookup", "query"])(
+  "one object whose %s keeps failing does not stop discovery",
+  async (failing) => {
+    const { sage, capture } = setUp([]);
+    for (const name of STANDARD_OBJECTS.keys()) if (name !== "VENDOR") sage.missing.add(name);
+    for (const name of ["broken", "vehicle"]) sage.addCustomObject(name, "plate");
+    sage.fail("processing-error", {
+      times: 999,
+      when: ({ name, object }) => name === failing && object === "broken",
+    });
+    const names = (await capture.discover()).map((binding) => binding.recommendedName);
+
+    expect(names).toEqual(expect.arrayContaining(["VENDOR", "vehicle"]));
+    expect(capture.last.messages("warn")).toContainEqual(expect.stringMatching(/broken.*DL02000001/));
+  },
+  60_000,
+);
+
+test("an outage fails discovery, and leaves out no custom object", async () => {
+  const { sage, capture } = setUp([]);
+  for (const name of STANDARD_OBJECTS.keys()) sage.missing.add(name);
+  sage.addCustomObject("vehicle", "plate");
+  let began = false;
+  sage.fail("processing-error", {
+    times: 12,
+    when: ({ object }) => {
+      began ||= object === "vehicle";
+      return began;
+    },
+  });
+  await expect(capture.discover()).rejects.toThrow(/DL02000001/);
+}, 60_000);
+
 test("a run asks only about the objects that are bound", async () => {
   const { sage, poll } = setUp(["VENDOR"]);
   const calls = sage.recordCalls();

@@ -48,7 +48,10 @@ export async function runConnector(connector: Connector): Promise<never> {
       for await (const lines of readLines(stdin)) yield* lines;
     })(),
     write(lines) {
-      capturing ||= lines.equals(OPENED);
+      if (!capturing && lines.equals(OPENED)) {
+        capturing = true;
+        keepHeapSmall();
+      }
       // Waiting out a turn of the event loop lets signals in, even if the source never waits for anything.
       return new Promise((resolve) => stdout.write(lines, () => setImmediate(resolve)));
     },
@@ -63,6 +66,11 @@ export async function runConnector(connector: Connector): Promise<never> {
   });
   await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))));
   process.exit(code);
+}
+
+/** By default V8 lets dead pages pile up to four times the live heap before it collects them. */
+function keepHeapSmall(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=60");
 }
 
 /** With the runtime gone nothing can be committed, and further API calls would be wasted. */

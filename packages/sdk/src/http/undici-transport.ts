@@ -1,8 +1,7 @@
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
+import type { Readable } from "node:stream";
 import type { Transport } from "../host.ts";
 
-/** The real network, with keep-alive and gzip. undici is loaded at the first request, since `spec` makes none. */
+/** The real network, with keep-alive and gzip. Its modules are loaded on first use, since `spec` needs none. */
 export function undiciTransport(): Transport {
   // The client has its own time limit, on the injected clock.
   const createAgent = async () => new (await import("undici")).Agent({ headersTimeout: 0, bodyTimeout: 0 });
@@ -26,10 +25,16 @@ export function undiciTransport(): Transport {
     return {
       status: response.statusCode,
       headers: Object.fromEntries(received),
-      // An error in either stream reaches whoever reads the last.
-      body: zipped
-        ? pipeline(response.body, createGunzip({ chunkSize: 128 * 1024 }), () => {})
-        : response.body,
+      body: zipped ? gunzip(response.body) : response.body,
     };
   };
+}
+
+function gunzip(body: Readable): Readable {
+  const [{ pipeline }, zlib] = [
+    process.getBuiltinModule("node:stream"),
+    process.getBuiltinModule("node:zlib"),
+  ];
+  // An error in either stream reaches whoever reads the last.
+  return pipeline(body, zlib.createGunzip({ chunkSize: 128 * 1024 }), () => {});
 }

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { isJsonObject, type JsonObject } from "@weir/protocol";
 import * as z from "zod";
 import type { Row } from "../connector/resource.ts";
@@ -43,6 +42,8 @@ export class Ledger implements KnownKeys {
   readonly #integers: IntegerSet;
   readonly #table: KeyTable;
   readonly #recent: KeyTable;
+  // Not imported, which would slow every `spec` by a tenth.
+  readonly #hash = process.getBuiltinModule("node:crypto").hash;
   #epoch: number;
   #headerSaved: boolean;
 
@@ -89,7 +90,7 @@ export class Ledger implements KnownKeys {
   }
 
   digest(json: Uint8Array | string): string {
-    return this.#epoch.toString(36) + hash("sha256", json, "base64url").slice(0, DIGEST_LENGTH);
+    return this.#epoch.toString(36) + this.#hash("sha256", json, "base64url").slice(0, DIGEST_LENGTH);
   }
 
   /** Makes every saved digest stale, without rewriting any, so that each row is sent again when next read. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Capture, openStore, run, type Store } from "@weir/runtime";
 import { Random, serveHandlers } from "@weir/testkit/server";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { doBusiness, stockCompany } from "../simulator/business.ts";
 import { SageSimulator } from "../simulator/index.ts";
@@ -21,7 +21,7 @@ async function program(folder: string, pidFile: string): Promise<string[]> {
   );
   const outfile = join(folder, "connector.mjs");
   const entryPoints = [fileURLToPath(new URL("../src/main.ts", import.meta.url))];
-  buildSync({ ...programOptions, entryPoints, outfile });
+  await build({ ...programOptions, entryPoints, outfile });
   return ["sh", "-c", 'echo $$ > "$0"; exec "$@"', pidFile, process.execPath, outfile];
 }
 

@@ -43,7 +43,13 @@ export async function loadResource(company: Company, spec: ObjectSpec): Promise<
     builtFrom: {
       account: config.company_id,
       parameters: {
-        fields: fields.map(({ id, type }) => `${id}:${type}`),
+        // One item, since a list that only shrinks starts no backfill, and old rows would keep a removed field.
+        fields: [
+          fields
+            .map(({ id, type }) => `${id}:${type}`)
+            .sort()
+            .join(),
+        ],
         zone: dates.calendar.zone.name,
         include_company_id_in_documents,
         include_sensitive_fields,

@@ -113,6 +113,8 @@ describe("fields", () => {
       "CARDNUMBER",
       "BANK_ACCT_NO",
       "IBAN",
+      ...["SSN2", "TAX_ID_2", "VENDOR_EIN", "TIN", "VATREGNO", "TAX_IDENTIFICATION_NUMBER"],
+      ...["BANK_ACCOUNT", "CC_NUMBER", "SFTP_PWD", "PASSWD"],
     ];
     const harmless = [
       "CLASSNAME",
@@ -122,6 +124,7 @@ describe("fields", () => {
       "CARDID",
       "TAXSOLUTIONID",
       "MULTIBANK",
+      ...["EINVOICESTATUS", "PROTEIN", "POSTING", "ACCNO", "PRIVATENO", "BANKACCOUNT", "BANKACCOUNTKEY"],
     ];
     expect([...sensitive, ...harmless].filter(isSensitive)).toEqual(sensitive);
   });
@@ -135,6 +138,22 @@ describe("fields", () => {
     await clock.advance("PT6H");
     expect(capture.copy("ITEM")).toMatchObject([{ COLOUR: "red" }]);
     expect(run.sourcedSchemas("ITEM").at(-1)).toHaveProperty("properties.COLOUR");
+  });
+
+  test("a field that is removed leaves old rows too, and a new order of fields costs nothing", async () => {
+    const { sage, poll, expectCopy } = setUp(["ITEM"]);
+    for (const id of ["COLOUR", "SIZE"]) sage.addField("ITEM", { id, type: "TEXT" });
+    sage.create("ITEM", { COLOUR: "red", SIZE: "L" }, { at: Date.UTC(2020, 0) });
+    await poll();
+    sage.removeField("ITEM", "COLOUR");
+    sage.addField("ITEM", { id: "COLOUR", type: "TEXT" });
+    sage.resetUsage();
+    await poll();
+    expect(sage.usage.queries).toBe(2);
+
+    sage.removeField("ITEM", "SIZE");
+    await poll();
+    expectCopy();
   });
 
   test("a field that is removed in mid-run is dropped from the query", async () => {

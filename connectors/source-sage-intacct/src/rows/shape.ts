@@ -18,17 +18,18 @@ export interface Shape {
 /** Anchored, so that CLASSNAME is not taken for an SSN. A joined field such as PAYTO.TAXID counts too. */
 const SENSITIVE = new RegExp(
   [
-    "PASSWORD",
-    "(^|[._])(SSN|IBAN)($|[._])",
-    "(SSN|IBAN|TAX_?ID)$",
+    "PASSW(OR)?D",
+    "(^|[._])(SSN|IBAN|PWD|F?EIN|I?TIN)($|[._])",
+    "(SSN|IBAN|TAX_?ID|BANK_(ACCOUNT|ACCT))$",
     "SOCIAL_?SECURITY",
-    "(SSN|TAX(_?ID)?|CARD|(BANK|ACH)_?(ACCOUNT|ACCT))_?(NO|NUM|NUMBER|#)$",
+    "(SSN|TAX(_?ID(ENTIFICATION)?)?|(^|[._])(CC|VAT(_?REG)?)|CARD|(BANK|ACH)_?(ACCOUNT|ACCT))_?(NO|NUM|NUMBER|#)$",
   ].join("|"),
   "i",
 );
 
 export function isSensitive(field: string): boolean {
-  return SENSITIVE.test(field);
+  // A second field of a kind is often numbered, as in TAX_ID_2.
+  return SENSITIVE.test(field.replace(/_?\d+$/, ""));
 }
 
 export function isStamp(field: Field | undefined): field is Stamp {

@@ -7,7 +7,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { isJsonObject } from "@weir/protocol";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import type { Capture } from "../src/model.ts";
 import type { Store } from "../src/store/store.ts";
@@ -24,7 +24,7 @@ beforeAll(async () => {
     new URL("../../../scripts/esbuild-options.js", import.meta.url).href
   );
   const entry = fileURLToPath(new URL("support/runner.ts", import.meta.url));
-  buildSync({ ...programOptions, entryPoints: [entry], outfile: runner });
+  await build({ ...programOptions, entryPoints: [entry], outfile: runner });
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -57,7 +57,9 @@ class DelayMeter {
 
   changed(stream: string, id: number, deleted: boolean, at: number): void {
     const key = `${stream} ${id}`;
-    this.#waiting.set(key, [...(this.#waiting.get(key) ?? []), { at, deleted }]);
+    // An edit that is deleted before it is captured has no delay of its own.
+    const earlier = deleted ? [] : (this.#waiting.get(key) ?? []);
+    this.#waiting.set(key, [...earlier, { at, deleted }]);
   }
 
   saw(event: RunEvent, now: number): void {

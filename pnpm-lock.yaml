@@ -271,9 +271,6 @@ importers:
 
   tests:
     devDependencies:
-      '@weir/protocol':
-        specifier: workspace:*
-        version: link:../packages/protocol
       '@weir/runtime':
         specifier: workspace:*
         version: link:../packages/runtime

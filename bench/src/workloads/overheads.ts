@@ -25,7 +25,7 @@ export async function startUp(): Promise<Table> {
     const run = () => measure(command, { input: '{"spec":{}}\n' });
     return 1000 * (await median(21, run, (usage) => usage.wallSeconds)).wallSeconds;
   };
-  const bare = await wallMs([process.execPath, "--input-type=module", "--eval", ""]);
+  const bare = await wallMs([process.execPath, "--eval", "0"]);
   const rows = [["Bare Node", `${figure(bare)} ms`, ""]];
   for (const { connector } of [SAGE, ASHBY]) {
     const ms = await wallMs(program(connector));

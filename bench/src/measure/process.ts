@@ -56,5 +56,9 @@ export async function median<Result>(
 ): Promise<Result> {
   const results: Result[] = [];
   while (results.length < times) results.push(await run());
-  return results.sort((a, b) => figure(a) - figure(b))[Math.floor(times / 2)] as Result;
+  return middle(results, figure);
+}
+
+export function middle<Result>(results: Result[], figure: (result: Result) => number): Result {
+  return results.toSorted((a, b) => figure(a) - figure(b))[Math.floor(results.length / 2)] as Result;
 }

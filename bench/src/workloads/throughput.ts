@@ -1,62 +1,86 @@
 import { execFileSync } from "node:child_process";
 import type { Bar } from "../chart.ts";
 import type { Captured } from "../measure/capture.ts";
-import { median } from "../measure/process.ts";
+import { middle } from "../measure/process.ts";
 import { inRepository, scratchFolder } from "../paths.ts";
 import { figure, megabytes, percent, seconds, type Table, times } from "../report.ts";
 import { type Server, withServer } from "../servers/server.ts";
 import { PEERS, type Peer } from "./peers.ts";
 import { ASHBY, captureOf, SAGE, type Subject } from "./subjects.ts";
 
+const ROUNDS = 5;
+const COLUMNS = [
+  "Work",
+  "Program",
+  "Documents per CPU-second",
+  "Of the ceiling",
+  "Weir's lead",
+  "Wall",
+  "Peak",
+];
+
+const WEIR: Peer = {
+  label: "Weir",
+  install: () => (subject, server) => captureOf(subject, server).run({ expect: subject.rows }),
+};
+
 const perCpuSecond = ({ documents, cpuSeconds }: Captured) => documents / cpuSeconds;
 
 /** A first read by each connector, beside the ceiling and the peers. */
 export async function throughput({ peers }: { peers: boolean }): Promise<Table & { bars: Bar[] }> {
-  const columns = [
-    "Work",
-    "Program",
-    "Documents per CPU-second",
-    "Of the ceiling",
-    "Weir's lead",
-    "Wall",
-    "Peak",
-  ];
-  const table = { columns, rows: [] as string[][], bars: [] as Bar[] };
+  const [rows, bars]: [string[][], Bar[]] = [[], []];
   for (const subject of [SAGE, ASHBY]) {
-    await withServer({ ...subject, replay: true }, async (server) => {
-      const run = () => captureOf(subject, server).run({ expect: subject.rows });
-      await run();
-      const ceiling = await ceilingOf(server);
-      const ours = await median(5, run, perCpuSecond);
-      const work = `${subject.label}, ${figure(subject.rows)} rows`;
-      const add = (label: string, result: Captured) => {
-        const rate = perCpuSecond(result);
-        const lead = result === ours ? "" : times(perCpuSecond(ours) / rate);
-        const usage = [seconds(result.wallSeconds), megabytes(result.peakMB)];
-        table.rows.push([work, label, figure(rate), percent(rate / ceiling), lead, ...usage]);
-        table.bars.push({ label: `${subject.label}: ${label}`, value: rate, emphasised: result === ours });
-      };
-      add("Weir", ours);
-      for (const peer of peers ? PEERS[subject.api] : []) {
-        const runPeer = tryInstall(peer);
-        if (runPeer)
-          add(peer.label, await median(peer.once ? 1 : 3, () => runPeer(subject, server), perCpuSecond));
-        else table.rows.push([work, peer.label, "could not be installed", "", "", "", ""]);
+    const programs = [WEIR, ...(peers ? PEERS[subject.api] : [])];
+    const { ceiling, results } = await withServer({ ...subject, replay: true }, (server) =>
+      race(programs, subject, server),
+    );
+    const work = `${subject.label}, ${figure(subject.rows)} rows`;
+    const ours = results[0] ? perCpuSecond(results[0]) : Number.NaN;
+    for (const [index, { label }] of programs.entries()) {
+      const result = results[index];
+      if (!result) {
+        rows.push([work, label, "could not be installed", "", "", "", ""]);
+        continue;
       }
-    });
+      const rate = perCpuSecond(result);
+      const ratios = [percent(rate / ceiling), index === 0 ? "" : times(ours / rate)];
+      rows.push([
+        work,
+        label,
+        figure(rate),
+        ...ratios,
+        seconds(result.wallSeconds),
+        megabytes(result.peakMB),
+      ]);
+      bars.push({ label: `${subject.label}: ${label}`, value: rate, emphasised: index === 0 });
+    }
   }
-  return table;
+  return { columns: COLUMNS, rows, bars };
 }
 
-async function ceilingOf(server: Server): Promise<number> {
-  const folder = scratchFolder();
-  await server.send({ savePagesIn: folder });
-  const run = async () =>
-    Number(execFileSync(process.execPath, [inRepository("bench/probes/ceiling.js"), folder]));
-  return median(5, run, (rate) => rate);
+/** They take turns, so that a slow spell of the machine falls on all alike. Each gives its median run. */
+async function race(programs: Peer[], subject: Subject, server: Server) {
+  const entrants = programs.map((peer) => ({
+    once: peer.once,
+    run: tryInstall(peer),
+    runs: [] as Captured[],
+  }));
+  const pages = scratchFolder();
+  await captureOf(subject, server).run({ expect: subject.rows });
+  await server.send({ savePagesIn: pages });
+  const ceilings: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    ceilings.push(Number(execFileSync(process.execPath, [inRepository("bench/probes/ceiling.js"), pages])));
+    for (const { once, run, runs } of entrants)
+      if (run && !(once && round > 0)) runs.push(await run(subject, server));
+  }
+  return {
+    ceiling: middle(ceilings, Number),
+    results: entrants.map(({ run, runs }) => run && middle(runs, perCpuSecond)),
+  };
 }
 
-function tryInstall(peer: Peer): ((subject: Subject, server: Server) => Promise<Captured>) | undefined {
+function tryInstall(peer: Peer): ReturnType<Peer["install"]> | undefined {
   try {
     return peer.install();
   } catch (error) {

@@ -47,7 +47,7 @@ describe("the key ledger", () => {
             ledger.remove(id);
             model.delete(id);
           } else {
-            applyMergePatch(saved, ledger.takeChanges() ?? {});
+            applyMergePatch(saved, JSON.parse(ledger.takeChanges() ?? "{}"));
             if (action === "restart") ledger = open(keeps, saved);
           }
         }
@@ -92,12 +92,12 @@ describe("the key ledger", () => {
       const ledger = open(keeps, {}, size);
       const digest = keeps === "rows" ? ledger.digest("{}") : undefined;
       for (let n = 0; n < count; n++) ledger.put(idAt(n), digest);
-      const savedBytes = JSON.stringify(ledger.takeChanges()).length;
+      const savedBytes = ledger.takeChanges().length;
       expect(ledger.size).toBe(count);
       expect(savedBytes).toBeLessThan(MAX_STATE_BYTES);
       expect(size.bytes / savedBytes).toBeCloseTo(1, 1);
       ledger.put(idAt(count), digest);
-      expect(JSON.stringify(ledger.takeChanges()).length).toBeLessThan(1000);
+      expect(ledger.takeChanges().length).toBeLessThan(1000);
     },
   );
 

@@ -70,7 +70,7 @@ export async function runConnector(connector: Connector): Promise<never> {
 
 /** By default V8 lets dead pages pile up to four times the live heap before it collects them. */
 function keepHeapSmall(): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=60");
+  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
 }
 
 /** With the runtime gone nothing can be committed, and further API calls would be wasted. */

@@ -69,7 +69,7 @@ export class IntegerSet {
   }
 
   /** The blocks that changed since the last call, as a merge patch, and by how much the saved form grows. */
-  takeChanges(): { patch: Record<string, string | null>; growthBytes: number } | undefined {
+  takeChanges(): { patch: string; growthBytes: number } | undefined {
     if (this.#changed.size === 0) return undefined;
     const patch: Record<string, string | null> = {};
     let growthBytes = 0;
@@ -80,7 +80,7 @@ export class IntegerSet {
       growthBytes += savedBytes(index, encoded) - bytesBefore;
     }
     this.#changed.clear();
-    return { patch, growthBytes };
+    return { patch: JSON.stringify(patch), growthBytes };
   }
 
   #set(key: number, value: 0 | 1): void {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "@weir/protocol";
+import { objectText } from "./json-text.ts";
 import { type KeyId, parseKeyId } from "./key-id.ts";
 
 const BUCKETS = 256;
@@ -13,7 +13,8 @@ export class KeyTable {
   readonly #digests = new Map<KeyId, string>();
   readonly #groupOf = new Map<KeyId, string>();
   readonly #members = new Map<string, Set<KeyId>>();
-  #changes = new Map<string, Record<string, string | null>>();
+  /** By bucket, the JSON of each changed key's digest. */
+  #changes = new Map<string, Map<KeyId, string>>();
   #growthBytes = 0;
 
   constructor(saved: SavedBuckets = {}) {
@@ -72,13 +73,15 @@ export class KeyTable {
     }
   }
 
-  /** What changed since the last call, as a merge patch, and by how much the saved form grows. */
-  takeChanges(): { patch: JsonObject; growthBytes: number } | undefined {
+  /** What changed since the last call, as the text of a merge patch, and by how much the saved form grows. */
+  takeChanges(): { patch: string; growthBytes: number } | undefined {
     if (this.#changes.size === 0) return undefined;
-    const patch: JsonObject = {};
-    for (const [bucket, entries] of this.#changes) {
-      patch[bucket] = isGroup(bucket) && !this.#members.has(bucket) ? null : entries;
-    }
+    const patch = objectText(
+      Array.from(this.#changes, ([bucket, entries]) => [
+        bucket,
+        isGroup(bucket) && !this.#members.has(bucket) ? "null" : objectText(entries),
+      ]),
+    );
     const growthBytes = this.#growthBytes;
     this.#changes = new Map();
     this.#growthBytes = 0;
@@ -95,10 +98,7 @@ export class KeyTable {
   }
 
   #record(bucket: string, id: KeyId, digest: string | null): void {
-    // With no prototype, V8 starts it as a dictionary and builds no hidden class for each new key.
-    const entries = this.#changes.get(bucket) ?? Object.create(null);
-    entries[id] = digest;
-    this.#changes.set(bucket, entries);
+    this.#changes.set(bucket, (this.#changes.get(bucket) ?? new Map()).set(id, JSON.stringify(digest)));
   }
 }
 

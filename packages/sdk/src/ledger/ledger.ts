@@ -1,7 +1,8 @@
-import { isJsonObject, type JsonObject } from "@weir/protocol";
+import { isJsonObject } from "@weir/protocol";
 import * as z from "zod";
 import type { Row } from "../connector/resource.ts";
 import { ENCODED_BLOCK, IntegerSet } from "./integer-set.ts";
+import { objectText } from "./json-text.ts";
 import type { KeyCodec, KeyId } from "./key-id.ts";
 import type { KeyRange, KnownKeys } from "./key-scan.ts";
 import { KeyTable, type SavedBuckets } from "./key-table.ts";
@@ -118,23 +119,24 @@ export class Ledger implements KnownKeys {
     return !repeated;
   }
 
-  /** What changed since the last call, as a merge patch on the saved ledger. */
-  takeChanges(): JsonObject | undefined {
+  /** What changed since the last call, as the text of a merge patch on the saved ledger. */
+  takeChanges(): string | undefined {
     for (const oldest of this.#recent.ids()) {
       if (this.#recent.size <= MAX_RECENT_ROWS) break;
       this.#recent.delete(oldest);
     }
-    const patch: JsonObject = {};
+    const patch = new Map<string, string>();
     const parts = { ranges: this.#integers, buckets: this.#table, recent: this.#recent };
     for (const [name, part] of Object.entries(parts)) {
       const changes = part.takeChanges();
       if (!changes) continue;
-      patch[name] = changes.patch;
+      patch.set(name, changes.patch);
       this.stateSize.bytes += changes.growthBytes;
     }
-    if (!this.#headerSaved) Object.assign(patch, { key: this.codec.pointers, epoch: this.#epoch });
+    if (!this.#headerSaved)
+      patch.set("key", JSON.stringify(this.codec.pointers)).set("epoch", String(this.#epoch));
     this.#headerSaved = true;
-    return Object.keys(patch).length > 0 ? patch : undefined;
+    return patch.size > 0 ? objectText(patch) : undefined;
   }
 
   get #tombstone(): string {

@@ -75,7 +75,7 @@ export class Loader {
       ? checkSaved(savedLedger, saved ?? {}, "its key ledger")
       : savedLedger.safeParse(saved).data;
     const usable = found?.key?.join() === plan.key.pointers.join() ? found : undefined;
-    if (saved !== undefined && !usable) await state.commit(undefined, { ledger: null });
+    if (saved !== undefined && !usable) await state.commit(undefined, { ledger: "null" });
     delete run.ledgers[ledgerKey];
 
     const keeps = plan.resource.fetchSnapshot ? "rows" : (plan.resource.keyScan?.lists ?? "nothing");

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
 import type { ConnectorMemo } from "../connector/define.ts";
 import type { Host } from "../host.ts";
+import { objectText } from "../ledger/json-text.ts";
 import { Block } from "./block.ts";
 
 const MAX_SPARE_BLOCKS = 4;
@@ -36,12 +37,18 @@ export class Output {
     return this.#spare.pop() ?? new Block();
   }
 
-  /** Writes `lines`, then the checkpoint that commits them with `patch`. */
-  async commit(patch: JsonObject, lines = this.block()): Promise<void> {
-    const updated = { ...patch, memo: this.#memoChanges };
+  /** Writes `lines`, then the checkpoint that commits them with `patch` and the text of a patch on `ledgers`. */
+  async commit(patch: JsonObject, lines = this.block(), ledgers?: string): Promise<void> {
+    const members = Object.entries({ ...patch, memo: this.#memoChanges }).filter(
+      ([, value]) => value !== undefined,
+    );
+    const updated = objectText([
+      ...members.map(([name, value]) => [name, stringifyJson(value)] as const),
+      ["ledgers", ledgers],
+    ]);
     this.#memoChanges = undefined;
     this.checkpoints += 1;
-    lines.append(stringifyJson({ checkpoint: { state: { updated, mergePatch: true } } })).append("\n");
+    lines.append(`{"checkpoint":{"state":{"updated":${updated},"mergePatch":true}}}\n`);
     await this.host.write(lines.bytes());
     this.release(lines);
   }

@@ -1,6 +1,7 @@
 import { applyMergePatch, isJsonObject, type Json, type JsonObject } from "@weir/protocol";
 import * as z from "zod";
 import { BadStateError } from "../errors.ts";
+import { objectText } from "../ledger/json-text.ts";
 import type { Block } from "./block.ts";
 import type { Output } from "./output.ts";
 import { timeCursor } from "./subtask.ts";
@@ -84,7 +85,7 @@ export class BindingState {
   /** Commits a patch on this binding's state, with any lines and patches elsewhere that belong with it. */
   async commit(
     patch: JsonObject | undefined,
-    { lines = this.output.block(), ledger }: { lines?: Block; ledger?: Json } = {},
+    { lines = this.output.block(), ledger }: { lines?: Block; ledger?: string } = {},
   ): Promise<void> {
     const updated: JsonObject = {};
     if (patch && Object.keys(patch).length > 0) {
@@ -92,8 +93,9 @@ export class BindingState {
       this.#parsed = undefined;
       updated.bindingStateV1 = { [this.address.stateKey]: patch };
     }
-    if (ledger !== undefined) updated.ledgers = { [this.address.ledgerKey]: ledger };
-    if (lines.length > 0 || Object.keys(updated).length > 0) await this.output.commit(updated, lines);
+    const ledgers = ledger && objectText([[this.address.ledgerKey, ledger]]);
+    if (lines.length > 0 || ledgers || updated.bindingStateV1)
+      await this.output.commit(updated, lines, ledgers);
     else this.output.release(lines);
   }
 }

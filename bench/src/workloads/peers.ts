@@ -69,6 +69,7 @@ const airbyte: Peer = {
 
 const intacct: Peer = {
   label: "@intacct/intacct-sdk",
+  once: true,
   install() {
     const folder = scratchFolder();
     execFileSync("npm", ["install", "--ignore-scripts", "--prefix", folder, INTACCT], { stdio: "pipe" });

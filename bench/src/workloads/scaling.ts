@@ -43,6 +43,9 @@ const ashby: Jobs = (rows) =>
   withServer({ ...ASHBY, rows }, async (server) => {
     const capture = captureOf(ASHBY, server);
     await capture.run({ expect: rows });
+    // Until a delta has held a row, the token is on trial and an empty one starts a full pass.
+    await server.send({ change: { edit: 1 } });
+    await capture.run({ expect: 1 });
     const restart = await capture.run({ expect: 0 });
     await server.send({ change: { remove: 5 } });
     return {

@@ -34,5 +34,6 @@ streams:
         pagination_strategy:
           type: CursorPagination
           page_size: 100
-          cursor_value: "{{ response.nextCursor }}"
+          # Unquoted, a cursor such as 1000e1234 would be evaluated as a number.
+          cursor_value: "{{ response.nextCursor | tojson }}"
           stop_condition: "{{ not response.moreDataAvailable }}"

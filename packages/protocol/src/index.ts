@@ -10,3 +10,4 @@ export { request, WHOLE_RANGE } from "./requests.ts";
 export type { DiscoveredBinding, Response, Spec, StateUpdate } from "./responses.ts";
 export { CAPTURE_PROTOCOL } from "./responses.ts";
 export { encodeStateKey } from "./state-key.ts";
+export { isTombstone } from "./tombstone.ts";

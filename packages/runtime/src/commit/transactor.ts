@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, type StateUpdate, stringifyJson } from "@weir/protocol";
+import { isTombstone, type JsonObject, type StateUpdate, stringifyJson } from "@weir/protocol";
 import { ConnectorError } from "../errors.ts";
 import type { Collection } from "../model.ts";
 import { type CompiledCollection, compileCollection } from "../schema/collection.ts";
@@ -128,8 +128,7 @@ export class Transactor {
   #document(binding: number, doc: JsonObject, json: string): void {
     const collection = this.#collectionOf(binding);
     const key = collection.admit(doc);
-    const isTombstone = isJsonObject(doc._meta) && doc._meta.op === "d";
-    const reduction = isTombstone ? "delete" : collection.reducer.reductionFor(doc);
+    const reduction = isTombstone(doc) ? "delete" : collection.reducer.reductionFor(doc);
     const pending = this.#pending;
     pending.changes.push({ binding, key, reduction, doc, json });
     if (reduction === "delete") pending.count(binding, 0, 1);

@@ -1,6 +1,7 @@
 import type { BoundResource } from "../connector/bindings.ts";
 import type { Logger } from "../connector/log.ts";
 import { BadStateError, ContractError, FatalError, messageOf } from "../errors.ts";
+import { childController } from "../http/abort.ts";
 import { toTimestamp } from "../time.ts";
 import { BackfillTask } from "./backfill.ts";
 import { callScope } from "./call-scope.ts";
@@ -163,9 +164,7 @@ export class Binding {
   async #giveTurn(entry: Waiting): Promise<void> {
     const { task } = entry;
     const { stop } = this.run;
-    const abort = new AbortController();
-    const forward = () => abort.abort(stop.reason);
-    stop.addEventListener("abort", forward);
+    const abort = childController(stop);
     if (task !== this.#pollTask || !this.#work) this.progress.phase = task.phase;
     this.progress.report(task.phase === "backfill" && this.progress.documents === 0 ? "now" : "soon");
     try {
@@ -186,8 +185,8 @@ export class Binding {
         throw error;
       if (!stop.aborted) this.#fail(entry, messageOf(error));
     } finally {
-      stop.removeEventListener("abort", forward);
-      abort.abort();
+      abort.release();
+      abort.abort(undefined);
     }
   }
 

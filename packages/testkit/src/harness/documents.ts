@@ -1,8 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
-
-export function isTombstone(doc: JsonObject): boolean {
-  return isJsonObject(doc._meta) && doc._meta.op === "d";
-}
+import { isJsonObject, isTombstone, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
 
 /** The values of a document's key, given as JSON pointers. */
 export function keyOf(doc: JsonObject, pointers: readonly string[]): (Json | undefined)[] {

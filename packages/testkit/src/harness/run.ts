@@ -1,13 +1,13 @@
 import {
   type BindingProgress,
   bindingProgress,
+  isTombstone,
   type JsonObject,
   type LogLevel,
   type LogRecord,
   type Response,
 } from "@weir/protocol";
 import type { RecordedRequest } from "../network/recorder.ts";
-import { isTombstone } from "./documents.ts";
 
 /** One thing that a connector did. */
 export type RunEvent =

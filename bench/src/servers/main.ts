@@ -1,45 +1,52 @@
 // Serves one source in a process of its own, so that its work counts against no connector.
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import { serveHandlers } from "@weir/testkit/server";
-import { getResponse, http } from "msw";
+import { getResponse } from "msw";
+import { type Answer, LARGE_PAGE_BYTES } from "./replay.ts";
 import type { Command } from "./server.ts";
 import { SOURCES, type SourceOptions } from "./sources.ts";
 
-const LARGE_PAGE_BYTES = 50_000;
-const SAGE_PER_REQUEST_IDS = /<(controlid|sessionid)>[^<]*|controlid="[^"]*"/g;
-
 const options: SourceOptions = JSON.parse(process.argv[2] ?? "");
 const source = SOURCES[options.api](options);
-const pages = new Map<string, Buffer>();
+const replay = options.replay ? source.replay?.() : undefined;
 let requests = 0;
-let answerMs = 0;
+let command: Command = {};
 
-async function answer(request: Request): Promise<Response | undefined> {
-  const key = options.replay && (await request.clone().text()).replace(SAGE_PER_REQUEST_IDS, "");
-  const kept = key && pages.get(key);
-  if (kept) return new Response(kept, { headers: { "content-type": "application/json" } });
+async function simulate(incoming: IncomingMessage, body: string): Promise<Answer> {
+  const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
+  const request = new Request(url + incoming.url, { method: incoming.method, headers, body: body || null });
   const response = await getResponse([...source.handlers], request, { baseUrl: url });
-  if (!key || !response?.headers.get("content-type")?.includes("json")) return response;
-  const body = Buffer.from(await response.arrayBuffer());
-  if (body.length > LARGE_PAGE_BYTES) pages.set(key, body);
-  return new Response(body, response);
+  if (!response) throw new Error(`The simulator has no ${incoming.url}.`);
+  return {
+    status: response.status,
+    headers: Object.fromEntries(response.headers),
+    body: Buffer.from(await response.arrayBuffer()),
+  };
 }
 
-const front = http.all("*", async ({ request }) => {
-  requests += 1;
-  const [response] = await Promise.all([answer(request), answerMs > 0 && delay(answerMs)]);
-  return response;
+const server = createServer(async (incoming, outgoing) => {
+  const { latencyMs, savePagesIn } = command;
+  const serial = ++requests;
+  const request = await text(incoming);
+  const ask = () => simulate(incoming, request);
+  const [answer] = await Promise.all([replay?.(request, ask) ?? ask(), latencyMs && delay(latencyMs)]);
+  const { status, headers, body } = answer;
+  if (savePagesIn && body.length > LARGE_PAGE_BYTES) writeFileSync(join(savePagesIn, `${serial}`), body);
+  outgoing.writeHead(status, headers).end(body);
 });
-const { url } = await serveHandlers([front]);
+// A connector that the benchmark holds up must not find its connection closed.
+server.keepAliveTimeout = 0;
+await once(server.listen(0, "127.0.0.1"), "listening");
+const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-process.on("message", ({ change, latencyMs, savePagesIn }: Command) => {
-  answerMs = latencyMs ?? answerMs;
-  if (change) source.change?.(change);
-  if (savePagesIn)
-    for (const [index, page] of [...pages.values()].entries())
-      writeFileSync(join(savePagesIn, `${index}`), page);
+process.on("message", (next: Command) => {
+  command = next;
+  if (next.change) source.change?.(next.change);
   process.send?.({ requests });
   requests = 0;
 });

@@ -5,9 +5,9 @@ import type { Change, SourceOptions } from "./sources.ts";
 
 export interface Command {
   change?: Change;
-  /** How long each answer takes from now on. */
+  /** How long each answer takes, until the next command. */
   latencyMs?: number;
-  /** Writes each page kept for replay to a file in this folder. */
+  /** Writes each large page to a file in this folder, until the next command. */
   savePagesIn?: string;
 }
 

@@ -2,6 +2,7 @@ import type { Handlers } from "@weir/testkit/server";
 import { HttpResponse, http } from "msw";
 import { AshbySimulator } from "../../../connectors/source-ashby/simulator/simulator.ts";
 import { SageSimulator } from "../../../connectors/source-sage-intacct/simulator/index.ts";
+import { type Replay, replayCandidates, replayPages } from "./replay.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -12,7 +13,7 @@ export interface SourceOptions {
   /** The Sage object that has the rows. Default: CUSTOMER. */
   object?: string;
   customObjects?: number;
-  /** Keeps each large page, so that later runs do not wait for the simulator. The data must not change. */
+  /** Keeps what the simulator has written, so that later runs do not wait for it. The data must not change. */
   replay?: boolean;
 }
 
@@ -26,6 +27,7 @@ interface Source {
   handlers: Handlers;
   config(url: string): object;
   change?(change: Change): void;
+  replay?(): Replay;
 }
 
 const spread = <Item>(items: Item[], count = 0) =>
@@ -38,6 +40,7 @@ function sage({ rows, object = "CUSTOMER", customObjects = 0 }: SourceOptions): 
   return {
     handlers: simulator.handlers,
     config: (url) => simulator.config(url),
+    replay: replayPages,
     change({ edit, remove }) {
       for (const id of spread(simulator.ids(object), edit))
         simulator.update(object, id, { NAME: `Edited ${id}` });
@@ -54,6 +57,7 @@ function ashby({ rows }: SourceOptions): Source {
   return {
     handlers: simulator.handlers,
     config: (url) => simulator.config(url),
+    replay: () => replayCandidates(simulator),
     change({ edit, remove }) {
       const candidates = account.entries("candidates");
       for (const entry of spread(candidates, edit)) account.update(entry, { name: `Edited ${entry.serial}` });

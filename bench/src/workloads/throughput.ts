@@ -66,8 +66,9 @@ async function race(programs: Peer[], subject: Subject, server: Server) {
     runs: [] as Captured[],
   }));
   const pages = scratchFolder();
-  await captureOf(subject, server).run({ expect: subject.rows });
   await server.send({ savePagesIn: pages });
+  await captureOf(subject, server).run({ expect: subject.rows });
+  await server.send();
   const ceilings: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     ceilings.push(Number(execFileSync(process.execPath, [inRepository("bench/probes/ceiling.js"), pages])));

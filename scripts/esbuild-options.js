@@ -1,11 +1,6 @@
 // undici is CommonJS, so unused parts of it cannot be shaken out. Its fetch, WebSocket, cache and mocks would be
-// over half of a connector, to be parsed at every start. The SDK pins its version, and uses only `Agent.request`.
-const UNDICI_AGENT = `
-  export { default as Agent } from "undici/lib/dispatcher/agent.js";
-  import Dispatcher from "undici/lib/dispatcher/dispatcher.js";
-  import request from "undici/lib/api/api-request.js";
-  Dispatcher.prototype.request = request;
-`;
+// over half of a connector, to be parsed at every start. The SDK pins its version, and uses only `Agent.dispatch`.
+const UNDICI_AGENT = `export { default as Agent } from "undici/lib/dispatcher/agent.js";`;
 
 const undiciAgentOnly = {
   name: "undici-agent-only",

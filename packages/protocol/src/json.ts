@@ -14,8 +14,9 @@ const STRING_OR_NUMBER = new RegExp(
   String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.])${NUMBER.source}(?=\s*(?:[,}\]]|$))`,
   "g",
 );
-const MAY_BE_INEXACT = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE][+-]?\d{3})/;
-/** Apart from the pattern above, which would be a third slower with this as a branch. */
+const LONG_OR_EXTREME = /[\d.]{16,}(?:[eE][+-]?\d+)?|[\d.]+[eE][+-]?\d{3,}/;
+/** It looks for the end of a number and then back, since ends are rare enough for V8 to skip most of the text. */
+const MAY_BE_INEXACT = new RegExp(String.raw`\d[ \t\r\n,}\]](?<=[:,[]\s*-?(?:${LONG_OR_EXTREME.source})[^])`);
 const BARE_NUMBER = /^\s*-?\d/;
 
 let marking = false;

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { compareNumber } from "lossless-json";
 import { describe, expect, it } from "vitest";
 import { ExactDecimal, parseJson, stringifyJson } from "../src/index.ts";
 
@@ -26,6 +27,23 @@ describe("exact JSON", () => {
         );
       }),
       { seed: 1, numRuns: 500 },
+    );
+  });
+
+  it("keeps the value of any number, however it is spaced", () => {
+    const number = fc.stringMatching(/^-?(0|[1-9]\d{0,20})(\.\d{1,20})?([eE][+-]?\d{1,4})?$/);
+    const space = fc.constantFrom("", " ", "\t", "\r\n  ");
+    fc.assert(
+      fc.property(number, space, space, (digits, before, after) => {
+        const spaced = before + digits + after;
+        const read = [
+          parseJson(`[${spaced}]`)[0],
+          parseJson(`{"a":${spaced}}`).a,
+          parseJson(`["",${spaced},0]`)[1],
+        ];
+        for (const value of read) expect(compareNumber(String(value), digits)).toBe(0);
+      }),
+      { seed: 1, numRuns: 2_000 },
     );
   });
 

@@ -14,15 +14,18 @@ export interface TransportRequest {
   /** Names are in lower case. */
   headers: Record<string, string>;
   body?: string;
+  /** This exchange's own. It aborts at the latest once the body has been read. */
   signal: AbortSignal;
+  /** A body that has passed this size is of no use, so the rest of it need not be read. */
+  maxBytes: number;
 }
 
 export interface TransportResponse {
   status: number;
   /** Names are in lower case. */
   headers: Record<string, string>;
-  /** Already decompressed. Throws if the connection is cut or the request's signal aborts. */
-  body: AsyncIterable<Uint8Array>;
+  /** As it was sent, so perhaps compressed. Throws if the connection is cut or the request's signal aborts. */
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
 /** One exchange with a server: no retries, no redirects and no time limit of its own. */

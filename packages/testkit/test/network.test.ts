@@ -1,5 +1,6 @@
+import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import type { TransportResponse } from "@weir/sdk";
 import { HttpResponse, http } from "msw";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { cutResponse, handlerTransport } from "../src/index.ts";
@@ -10,27 +11,30 @@ const handlers = [
   http.get("/cut", () => cutResponse("the start")),
   http.get("/reset", () => Response.error()),
   http.get("/hang", () => new Promise<never>(() => {})),
-  http.get("/zipped", () => new Response(gzipSync("plain"), { headers: { "content-encoding": "gzip" } })),
 ];
 
 describe("in process", () => {
   const send = (path: string, body?: string, signal = new AbortController().signal) => {
     const url = new URL(path, "https://api.example");
-    return handlerTransport(handlers)({ url, method: body ? "POST" : "GET", headers: {}, body, signal });
+    return handlerTransport(handlers)({
+      url,
+      method: body ? "POST" : "GET",
+      headers: {},
+      body,
+      signal,
+      maxBytes: 1e6,
+    });
   };
+  const textOf = ({ body }: TransportResponse) => text(Readable.from(body));
 
   test("a request reaches its handler, or gets a 404", async () => {
-    expect(await text((await send("/echo", "é")).body)).toBe("https://api.example/echo é");
+    expect(await textOf(await send("/echo", "é"))).toBe("https://api.example/echo é");
     expect((await send("/other")).status).toBe(404);
-  });
-
-  test("gzip is undone", async () => {
-    expect(await text((await send("/zipped")).body)).toBe("plain");
   });
 
   test("resets and cut bodies are connection errors", async () => {
     await expect(send("/reset")).rejects.toMatchObject({ code: "ECONNRESET" });
-    await expect(text((await send("/cut")).body)).rejects.toMatchObject({ code: "ECONNRESET" });
+    await expect(textOf(await send("/cut"))).rejects.toMatchObject({ code: "ECONNRESET" });
   });
 
   test("a hung request ends when it is aborted", async () => {

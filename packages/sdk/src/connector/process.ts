@@ -1,5 +1,6 @@
 import { LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE, readLines } from "@weir/protocol";
 import type { Clock } from "../host.ts";
+import { onAbort } from "../http/abort.ts";
 import { undiciTransport } from "../http/undici-transport.ts";
 import type { Connector } from "./define.ts";
 import { OPENED } from "./open.ts";
@@ -8,23 +9,22 @@ import { serve } from "./serve.ts";
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const PARENT_CHECK_MS = 1_000;
+const MAX_BUSY_MS = 100;
 
 const systemClock: Clock = {
   now: Date.now,
   // Not timers/promises, which builds an error and its stack for each request's cancelled time limit.
   sleep: (ms, signal) =>
     new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const cancel = () => {
-        clearTimeout(timer);
-        reject(signal?.reason);
-      };
       const fire = () => {
-        signal?.removeEventListener("abort", cancel);
+        release();
         resolve();
       };
       const timer = setTimeout(fire, Math.min(Math.max(Math.ceil(ms), 0), MAX_TIMER_MS));
-      signal?.addEventListener("abort", cancel, { once: true });
+      const release = onAbort(signal, () => {
+        clearTimeout(timer);
+        reject(signal?.reason);
+      });
     }),
 };
 
@@ -50,10 +50,9 @@ export async function runConnector(connector: Connector): Promise<never> {
     write(lines) {
       if (!capturing && lines.equals(OPENED)) {
         capturing = true;
-        keepHeapSmall();
+        tuneEngine();
       }
-      // Waiting out a turn of the event loop lets signals in, even if the source never waits for anything.
-      return new Promise((resolve) => stdout.write(lines, () => setImmediate(resolve)));
+      return writeOut(lines);
     },
     log: (line) => stderr.write(`${line}\n`),
     clock: systemClock,
@@ -68,9 +67,25 @@ export async function runConnector(connector: Connector): Promise<never> {
   process.exit(code);
 }
 
-/** By default V8 lets dead pages pile up to four times the live heap before it collects them. */
-function keepHeapSmall(): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100");
+let yieldedAt = 0;
+
+/**
+ * A turn of the event loop lets signals in, even if the source never waits for anything. One after every write
+ * would also let in more pages than are written, to be parsed and then kept waiting.
+ */
+async function writeOut(lines: Buffer): Promise<void> {
+  await new Promise((resolve) => process.stdout.write(lines, resolve));
+  if (performance.now() - yieldedAt < MAX_BUSY_MS) return;
+  await new Promise(setImmediate);
+  yieldedAt = performance.now();
+}
+
+function tuneEngine(): void {
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  // By default V8 lets dead pages pile up to four times the live heap before it collects them.
+  setFlagsFromString("--heap-growing-percent=100");
+  // Optimising undici's HTTP parser costs more CPU and memory than it saves.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
 }
 
 /** With the runtime gone nothing can be committed, and further API calls would be wasted. */

@@ -1,29 +1,44 @@
-import { setMaxListeners } from "node:events";
+const followersOf = new WeakMap<AbortSignal, Set<() => void>>();
+
+/**
+ * Calls `follow` when the signal aborts, or now if it has, unless the returned function is called first. All
+ * followers share one listener, since adding and removing Node's is a large part of a request's cost.
+ */
+export function onAbort(signal: AbortSignal | undefined, follow: () => void): () => void {
+  if (signal?.aborted) follow();
+  if (!signal || signal.aborted) return () => {};
+  const followers = followersOf.get(signal) ?? listenTo(signal);
+  followers.add(follow);
+  return () => followers.delete(follow);
+}
+
+function listenTo(signal: AbortSignal): Set<() => void> {
+  const followers = new Set<() => void>();
+  followersOf.set(signal, followers);
+  signal.addEventListener("abort", () => {
+    for (const follow of followers) follow();
+  });
+  return followers;
+}
 
 interface ChildController {
   signal: AbortSignal;
+  /** Also lets go of the parents, so call it once the work is over. */
   abort(reason: unknown): void;
-  release(): void;
 }
 
 /**
- * A controller that also aborts with its parents, until `release`. `AbortSignal.any` would do, but on Node 20 a
- * long-lived parent keeps a trace of every signal made from it.
+ * A controller that also aborts with its parents. `AbortSignal.any` would do, but on Node 20 a long-lived parent
+ * keeps a trace of every signal made from it.
  */
 export function childController(...parents: (AbortSignal | undefined)[]): ChildController {
   const controller = new AbortController();
-  const live = parents.filter((parent) => parent !== undefined);
-  const follow = () => controller.abort(live.find((parent) => parent.aborted)?.reason);
-  for (const parent of live) {
-    setMaxListeners(0, parent);
-    parent.addEventListener("abort", follow);
-    if (parent.aborted) follow();
-  }
+  const releases = parents.map((parent) => onAbort(parent, () => controller.abort(parent?.reason)));
   return {
     signal: controller.signal,
-    abort: (reason) => controller.abort(reason),
-    release() {
-      for (const parent of live) parent.removeEventListener("abort", follow);
+    abort(reason) {
+      for (const release of releases) release();
+      controller.abort(reason);
     },
   };
 }

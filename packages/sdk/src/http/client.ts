@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from "@weir/protocol";
-import { childController } from "./abort.ts";
 import type { ClientOptions, HttpEnvironment, RequestOptions } from "./options.ts";
 import { type PagesOptions, readPages } from "./pages.ts";
 import type { HttpResponse } from "./response.ts";
@@ -34,14 +33,7 @@ export function createHttp(env: HttpEnvironment): Http {
     client(options) {
       const auth = options.auth?.({ http, clock: env.clock, addSecret: (value) => env.secrets.add(value) });
       const sender = new Sender(env, options, auth);
-      const request: HttpClient["request"] = async (target, given, read) => {
-        const { signal, release } = childController(env.signal, given.signal);
-        try {
-          return await sender.send(target, { ...given, signal }, read);
-        } finally {
-          release();
-        }
-      };
+      const request: HttpClient["request"] = (target, given, read) => sender.send(target, given, read);
       const json = (response: HttpResponse) => response.json();
       return {
         request,

@@ -1,3 +1,4 @@
+import { constants } from "node:buffer";
 import { messageOf } from "../errors.ts";
 import type { Host, TransportRequest } from "../host.ts";
 import { childController } from "./abort.ts";
@@ -9,37 +10,52 @@ const FINISHED = new Error("The exchange is over.");
 
 /** One attempt, read to its end within a time and a size limit. */
 export async function exchange(
-  { transport, clock }: Pick<Host, "transport" | "clock">,
-  request: TransportRequest,
-  limits: { timeoutMs: number; maxBytes: number },
+  host: Pick<Host, "transport" | "clock" | "signal">,
+  request: Omit<TransportRequest, "signal"> & { signal: AbortSignal | undefined },
+  timeoutMs: number,
 ): Promise<HttpResponse> {
-  const attempt = childController(request.signal);
-  const timer = new AbortController();
-  clock.sleep(limits.timeoutMs, timer.signal).then(
-    () => attempt.abort(new TransientError(`No full answer in ${limits.timeoutMs / 1000} s.`, "timeout")),
+  const { url, maxBytes } = request;
+  const { signal, abort } = childController(host.signal, request.signal);
+  host.clock.sleep(timeoutMs, signal).then(
+    () => abort(new TransientError(`No full answer in ${timeoutMs / 1000} s.`, "timeout")),
     () => {},
   );
   try {
-    const { status, headers, body } = await transport({ ...request, signal: attempt.signal });
+    const { status, headers, body } = await host.transport({ ...request, signal });
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of body) {
       size += chunk.length;
-      if (size > limits.maxBytes) {
-        const problem = `The answer is over the limit of ${limits.maxBytes} bytes. Ask for smaller pages.`;
-        attempt.abort(new HttpError(problem, "too-large"));
-        attempt.signal.throwIfAborted();
-      }
+      if (size > maxBytes) throw tooLarge(maxBytes);
       chunks.push(chunk);
     }
-    return new HttpResponse(request.url, status, headers, decoder.decode(Buffer.concat(chunks, size)));
+    const bytes = Buffer.concat(chunks, size);
+    const zipped = size > 0 && /gzip/i.test(headers["content-encoding"] ?? "");
+    return new HttpResponse(url, status, headers, decoder.decode(zipped ? gunzip(bytes, maxBytes) : bytes));
   } catch (error) {
-    attempt.signal.throwIfAborted();
+    signal.throwIfAborted();
+    if (error instanceof HttpError) throw error;
     // A host with several addresses fails with one error for each, and no message of its own.
     const cause = error instanceof AggregateError ? error.errors[0] : error;
     throw new TransientError(`The connection failed: ${messageOf(cause)}.`, "network");
   } finally {
-    timer.abort(FINISHED);
-    attempt.release();
+    abort(FINISHED);
   }
+}
+
+function gunzip(bytes: Buffer, maxBytes: number): Buffer {
+  try {
+    const maxOutputLength = Math.min(maxBytes, constants.MAX_STRING_LENGTH);
+    // Not imported, which would slow every `spec`.
+    return process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength });
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge(maxBytes) : error;
+  }
+}
+
+function tooLarge(maxBytes: number): HttpError {
+  return new HttpError(
+    `The answer is over the limit of ${maxBytes} bytes. Ask for smaller pages.`,
+    "too-large",
+  );
 }

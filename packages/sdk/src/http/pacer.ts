@@ -1,4 +1,5 @@
 import type { Clock } from "../host.ts";
+import { onAbort } from "./abort.ts";
 
 interface Limits {
   concurrency: number;
@@ -30,18 +31,17 @@ export class Pacer {
   }
 
   /** Resolves when the request may start. Follow it with `leave`. */
-  enter(signal: AbortSignal): Promise<void> {
+  enter(signal: AbortSignal | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const admit = () => {
-        signal.removeEventListener("abort", giveUp);
-        resolve();
-      };
-      const giveUp = () => {
+      const signals = [this.stop, signal];
+      for (const each of signals) each?.throwIfAborted();
+      const settle = (outcome: () => void) => {
+        for (const release of releases) release();
         this.#waiting.delete(admit);
-        reject(signal.reason);
+        outcome();
       };
-      signal.addEventListener("abort", giveUp);
+      const admit = () => settle(resolve);
+      const releases = signals.map((each) => onAbort(each, () => settle(() => reject(each?.reason))));
       this.#waiting.add(admit);
       this.#admit();
     });
@@ -78,7 +78,6 @@ export class Pacer {
       }
       if (rate && this.#starts.push(now) > rate.requests) this.#starts.shift();
       this.#inFlight += 1;
-      this.#waiting.delete(admit);
       admit();
     }
   }
@@ -101,7 +100,7 @@ export class Pacer {
       this.#sleeping = false;
       this.#admit();
     };
-    // On a stop, each waiting request is aborted by its own signal.
+    // On a stop, each waiting request gives up by itself.
     this.clock.sleep(ms, this.stop).then(wake, () => {});
   }
 }

@@ -39,7 +39,6 @@ export async function* readPages<Row>(
     }
   } finally {
     reading.abort(CLOSED);
-    reading.release();
   }
 }
 

@@ -1,4 +1,5 @@
 import { durationMs } from "../time.ts";
+import { childController } from "./abort.ts";
 import type { Authenticator } from "./auth.ts";
 import { HttpError, TransientError } from "./errors.ts";
 import { exchange } from "./exchange.ts";
@@ -8,7 +9,11 @@ import { Pacer } from "./pacer.ts";
 import type { HttpResponse } from "./response.ts";
 import { encodeBody, mergeHeaders, parseBaseUrl, resolveUrl } from "./target.ts";
 
-const DEFAULT_HEADERS = { accept: "application/json, */*;q=0.5", "user-agent": "weir" };
+const DEFAULT_HEADERS = {
+  accept: "application/json, */*;q=0.5",
+  "accept-encoding": "gzip",
+  "user-agent": "weir",
+};
 const FIRST_BACKOFF_MS = 1_000;
 const MAX_BACKOFF_MS = 60_000;
 const WARNING_EVERY_MS = 60_000;
@@ -21,7 +26,7 @@ interface Call<Result> extends AttemptOptions {
   method: string;
   headers: Record<string, string>;
   body: RequestOptions["body"];
-  signal: AbortSignal;
+  signal: AbortSignal | undefined;
   read(response: HttpResponse): Result;
   failures: number;
   throttles: number;
@@ -53,7 +58,7 @@ export class Sender {
 
   async send<Result>(
     target: string | URL,
-    request: RequestOptions & { signal: AbortSignal },
+    request: RequestOptions,
     read: (response: HttpResponse) => Result,
   ): Promise<Result> {
     const { options } = this;
@@ -77,8 +82,13 @@ export class Sender {
     for (;;) {
       const outcome = await this.#attempt(call);
       if ("result" in outcome) return outcome.result;
-      if (outcome.retryInMs > 0) await this.env.clock.sleep(outcome.retryInMs, call.signal);
+      if (outcome.retryInMs > 0) await this.#sleep(outcome.retryInMs, call.signal);
     }
+  }
+
+  async #sleep(ms: number, given: AbortSignal | undefined): Promise<void> {
+    const { signal, abort } = childController(this.env.signal, given);
+    await this.env.clock.sleep(ms, signal).finally(() => abort(undefined));
   }
 
   async #attempt<Result>(call: Call<Result>): Promise<{ result: Result } | { retryInMs: number }> {
@@ -91,10 +101,11 @@ export class Sender {
       const headers = credentials ? mergeHeaders(call.headers, credentials) : call.headers;
       const timeoutMs = call.timeout ? durationMs(call.timeout) : this.#timeoutMs;
       const maxBytes = this.options.maxResponseBytes ?? 128 * 2 ** 20;
-      signal.throwIfAborted();
+      this.env.signal.throwIfAborted();
+      signal?.throwIfAborted();
       const body = typeof call.body === "function" ? call.body() : call.body;
       this.env.onCall();
-      response = await exchange(this.env, { url, method, headers, body, signal }, { timeoutMs, maxBytes });
+      response = await exchange(this.env, { url, method, headers, body, signal, maxBytes }, timeoutMs);
       const pauseMs = quotaPauseMs(response, this.#pacer.inFlight - 1, this.env.clock.now());
       if (pauseMs) this.#pacer.pause(Math.min(pauseMs, this.#maxPauseMs));
       if (

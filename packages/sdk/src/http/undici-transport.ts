@@ -1,40 +1,47 @@
-import type { Readable } from "node:stream";
-import type { Transport } from "../host.ts";
+import type { Dispatcher } from "undici";
+import type { Transport, TransportRequest, TransportResponse } from "../host.ts";
+import { onAbort } from "./abort.ts";
 
-/** The real network, with keep-alive and gzip. Its modules are loaded on first use, since `spec` needs none. */
+/** The real network, with keep-alive. Its modules are loaded on first use, since `spec` needs none. */
 export function undiciTransport(): Transport {
-  // The client has its own time limit, on the injected clock.
-  const createAgent = async () => new (await import("undici")).Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  let agent: ReturnType<typeof createAgent> | undefined;
-
-  return async ({ url, method, headers, body, signal }) => {
-    agent ??= createAgent();
-    const response = await (await agent).request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method,
-      headers: { "accept-encoding": "gzip", ...headers },
-      body,
-      signal,
-    });
-    const received = Object.entries(response.headers).map(([name, value]) => [
-      name,
-      [value].flat().join(", "),
-    ]);
-    const zipped = /gzip/i.test(String(response.headers["content-encoding"]));
-    return {
-      status: response.statusCode,
-      headers: Object.fromEntries(received),
-      body: zipped ? gunzip(response.body) : response.body,
-    };
+  let agent: Promise<Dispatcher> | undefined;
+  return async (request) => {
+    // The client has its own time limit, on the injected clock.
+    agent ??= import("undici").then(({ Agent }) => new Agent({ headersTimeout: 0, bodyTimeout: 0 }));
+    return dispatch(await agent, request);
   };
 }
 
-function gunzip(body: Readable): Readable {
-  const [{ pipeline }, zlib] = [
-    process.getBuiltinModule("node:stream"),
-    process.getBuiltinModule("node:zlib"),
-  ];
-  // An error in either stream reaches whoever reads the last.
-  return pipeline(body, zlib.createGunzip({ chunkSize: 128 * 1024 }), () => {});
+/** undici's `request` would wrap each body in a stream, which costs more than the rest of the exchange. */
+function dispatch(agent: Dispatcher, request: TransportRequest): Promise<TransportResponse> {
+  const { url, method, headers, body, signal, maxBytes } = request;
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const response = { status: 0, headers: {} as Record<string, string>, body: [] as Buffer[] };
+    let size = 0;
+    onAbort(signal, () => reject(signal.reason));
+    agent.dispatch(
+      { origin: url.origin, path: url.pathname + url.search, method, headers, body },
+      {
+        onRequestStart: (connection) => onAbort(signal, () => connection.abort(signal.reason)),
+        onResponseStart(_, status, received) {
+          response.status = status;
+          response.headers = {};
+          for (const name in received) {
+            const value = received[name];
+            response.headers[name] = Array.isArray(value) ? value.join(", ") : String(value);
+          }
+        },
+        onResponseData(connection, chunk) {
+          response.body.push(chunk);
+          size += chunk.length;
+          if (size <= maxBytes) return;
+          resolve(response);
+          connection.abort(new RangeError("The body is too long."));
+        },
+        onResponseEnd: () => resolve(response),
+        onResponseError: (_, error) => reject(error),
+      },
+    );
+  });
 }

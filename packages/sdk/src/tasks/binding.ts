@@ -185,7 +185,6 @@ export class Binding {
         throw error;
       if (!stop.aborted) this.#fail(entry, messageOf(error));
     } finally {
-      abort.release();
       abort.abort(undefined);
     }
   }

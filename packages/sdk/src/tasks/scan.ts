@@ -1,5 +1,6 @@
 import { isJsonObject } from "@weir/protocol";
 import type { Row } from "../connector/resource.ts";
+import { onAbort } from "../http/abort.ts";
 import { type KeyId, positionKey } from "../ledger/key-id.ts";
 import type { ScanPage } from "../ledger/key-scan.ts";
 import { hasElapsed, toTimestamp } from "../time.ts";
@@ -45,8 +46,7 @@ export class ScanTask implements Task {
       this.#running = { abort, pages: this.#scan(fetchContext(this.work, abort.signal), turn.poll) };
     }
     const { pages, abort } = this.#running;
-    const stop = () => abort.abort(turn.signal.reason);
-    turn.signal.addEventListener("abort", stop);
+    const release = onAbort(turn.signal, () => abort.abort(turn.signal.reason));
     try {
       while (!(await pages.next()).done) {
         turn.signal.throwIfAborted();
@@ -59,7 +59,7 @@ export class ScanTask implements Task {
       this.close();
       throw error;
     } finally {
-      turn.signal.removeEventListener("abort", stop);
+      release();
     }
   }
 

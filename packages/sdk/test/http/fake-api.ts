@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { afterEach, beforeEach, vi } from "vitest";
 import { Secrets } from "../../src/connector/secrets.ts";
 import { createHttp } from "../../src/http/client.ts";
@@ -39,6 +40,7 @@ export function clientOn(transport, options) {
   const secrets = new Secrets();
   const log = { debug: vi.fn(), warn: vi.fn() };
   const { signal } = new AbortController();
+  setMaxListeners(0, signal);
   const http = createHttp({ transport, clock, random: () => 0.5, signal, log, secrets, onCall() {} });
   return { secrets, log, api: http.client({ baseUrl: "https://api.example/v1", ...options }) };
 }

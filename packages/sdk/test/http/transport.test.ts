@@ -34,6 +34,7 @@ test.each([
     (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(zipped.subarray(0, 40)),
     "network",
   ],
+  ["a body that never ends", (response) => response.write(" ".repeat(2e6)), "too-large"],
   [
     "a small body that inflates past the limit",
     (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(zipped),
@@ -42,6 +43,24 @@ test.each([
 ])("%s is an error of its kind", async (_, misbehave, kind) => {
   const { api } = await loopback((_, response) => misbehave(response), { maxResponseBytes: 1e6 });
   await expect(api.get("/")).rejects.toMatchObject({ kind });
+});
+
+test("an abort closes the connection, so that the server stops working on the request", async () => {
+  const abort = new AbortController();
+  let closed;
+  const { api } = await loopback((request) => {
+    closed = once(request.socket, "close");
+    abort.abort("enough");
+  });
+  await expect(api.get("/", { signal: abort.signal })).rejects.toBe("enough");
+  await closed;
+});
+
+test("an empty body that claims gzip is empty, and repeated headers are joined", async () => {
+  const { api } = await loopback((_, response) =>
+    response.writeHead(204, { "content-encoding": "gzip", link: ["<a>", "<b>"] }).end(),
+  );
+  expect(await api.request("/", {}, ({ text, headers }) => [text, headers.link])).toEqual(["", "<a>, <b>"]);
 });
 
 test("the time limit covers a body that stalls", async () => {

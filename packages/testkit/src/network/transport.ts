@@ -1,4 +1,3 @@
-import { gunzipSync } from "node:zlib";
 import type { Transport } from "@weir/sdk";
 import { type Handlers, respond } from "./handlers.ts";
 
@@ -20,12 +19,8 @@ export function handlerTransport(
     const request = new Request(url, { method, headers, body });
     const response = await unlessAborted(respond(handlers, request, onError), signal);
     if (response.type === "error") throw connectionReset();
-    const chunks = chunksOf(response, signal);
-    return {
-      status: response.status,
-      headers: Object.fromEntries(response.headers),
-      body: response.headers.get("content-encoding") === "gzip" ? gunzipped(chunks) : chunks,
-    };
+    const { status } = response;
+    return { status, headers: Object.fromEntries(response.headers), body: chunksOf(response, signal) };
   };
 }
 
@@ -37,13 +32,6 @@ async function* chunksOf({ body }: Response, signal: AbortSignal): AsyncGenerato
     if (done) return;
     yield value;
   }
-}
-
-/** In one synchronous step, since a virtual clock would not wait for zlib's thread. */
-async function* gunzipped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const all: Uint8Array[] = [];
-  for await (const chunk of chunks) all.push(chunk);
-  yield gunzipSync(Buffer.concat(all));
 }
 
 function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {

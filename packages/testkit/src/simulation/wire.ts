@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import type { Clock, Transport, TransportRequest, TransportResponse } from "@weir/sdk";
 import { connectionReset } from "../network/transport.ts";
@@ -74,7 +75,7 @@ export class Wire {
     if (step?.kind === "reset") throw connectionReset();
     if (step?.kind === "hang") await clock.sleep(Number.POSITIVE_INFINITY, request.signal);
     if (step?.kind !== "cut body") return response;
-    const whole = await buffer(response.body);
+    const whole = await buffer(Readable.from(response.body));
     return { ...response, body: cut(whole.subarray(0, random.int(0, whole.length))) };
   }
 }
@@ -83,10 +84,7 @@ export class Wire {
 function refusal(request: TransportRequest, status: number, extra: object): TransportResponse {
   const { url, headers, body = "" } = request;
   const page = `Refused: ${headers.authorization ?? ""} ${body} ${url.search} ${Object.values(headers).join(" ")}`;
-  async function* chunks() {
-    yield Buffer.from(page);
-  }
-  return { status, headers: { "content-type": "text/plain", ...extra }, body: chunks() };
+  return { status, headers: { "content-type": "text/plain", ...extra }, body: [Buffer.from(page)] };
 }
 
 async function* cut(start: Uint8Array): AsyncGenerator<Uint8Array> {

@@ -86,7 +86,6 @@ export async function* readPass<Doc>(
     }
   } finally {
     reading.abort(CLOSED);
-    reading.release();
   }
 }
 

@@ -47,13 +47,13 @@ test.each([
 
 test("an abort closes the connection, so that the server stops working on the request", async () => {
   const abort = new AbortController();
-  let closed;
+  const closings = [];
   const { api } = await loopback((request) => {
-    closed = once(request.socket, "close");
+    closings.push(once(request.socket, "close"));
     abort.abort("enough");
   });
   await expect(api.get("/", { signal: abort.signal })).rejects.toBe("enough");
-  await closed;
+  expect(await Promise.all(closings)).toHaveLength(1);
 });
 
 test("an empty body that claims gzip is empty, and repeated headers are joined", async () => {

@@ -1,10 +1,12 @@
 export type { Json, JsonObject } from "./json.ts";
 export { ExactDecimal, exactNumber, isJsonObject, parseJson, stringifyJson } from "./json.ts";
 export { FramingError, MAX_MESSAGE_BYTES, readLines } from "./lines.ts";
-export type { BindingProgress, LogLevel, LogRecord } from "./logs.ts";
-export { bindingProgress, LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE } from "./logs.ts";
+export type { LogLevel, LogRecord } from "./logs.ts";
+export { LIVE_PROGRESS_VARIABLE, LOG_LEVELS, ONCE_VARIABLE } from "./logs.ts";
 export { isMassDelete } from "./mass-delete.ts";
 export { applyMergePatch, replacementPatch } from "./merge-patch.ts";
+export type { BindingProgress } from "./progress.ts";
+export { bindingProgress } from "./progress.ts";
 export type { CaptureRequest, OpenRequest, Request } from "./requests.ts";
 export { request, WHOLE_RANGE } from "./requests.ts";
 export type { DiscoveredBinding, Response, Spec, StateUpdate } from "./responses.ts";

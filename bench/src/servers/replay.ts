@@ -3,7 +3,6 @@ import type { AshbySimulator } from "../../../connectors/source-ashby/simulator/
 
 export const LARGE_PAGE_BYTES = 50_000;
 const SAGE_PER_REQUEST_IDS = /<(controlid|sessionid)>[^<]*|controlid="[^"]*"/g;
-const STAND_IN = /\{"id":"row (\d+)"\}/;
 
 export interface Answer {
   status: number;
@@ -12,13 +11,13 @@ export interface Answer {
 }
 
 /** Answers a request as `simulate` would, for less. The data must not change. */
-export type Replay = (request: string, simulate: () => Promise<Answer>) => Promise<Answer>;
+export type Replay = (request: { path?: string; body: string }, simulate: () => Promise<Answer>) => Promise<Answer>;
 
 /** Sage is asked for the same pages in every run. */
 export function replayPages(): Replay {
   const kept = new Map<string, Answer>();
   return async (request, simulate) => {
-    const key = request.replace(SAGE_PER_REQUEST_IDS, "");
+    const key = request.body.replace(SAGE_PER_REQUEST_IDS, "");
     const answer = kept.get(key) ?? (await simulate());
     if (answer.body.length > LARGE_PAGE_BYTES && answer.headers["content-type"]?.includes("json"))
       kept.set(key, answer);
@@ -27,18 +26,21 @@ export function replayPages(): Replay {
 }
 
 /** Ashby's ranges differ from run to run. So the simulator pages over stand-ins, which rows written once replace. */
-export function replayCandidates({ account }: AshbySimulator): Replay {
+export function replayCandidates({ account, lists }: AshbySimulator): Replay {
   const rowOf = account.rowOf.bind(account);
-  const written = new Map<string, Buffer>();
+  const written: Buffer[] = [];
   account.rowOf = (entry) => {
     if (entry.table !== "candidates") return rowOf(entry);
-    const serial = String(entry.serial);
-    if (!written.has(serial)) written.set(serial, Buffer.from(JSON.stringify(rowOf(entry))));
-    return { id: `row ${serial}` };
+    written[entry.serial] ??= Buffer.from(`,${JSON.stringify(rowOf(entry))}`);
+    return { id: String(entry.serial) };
   };
-  return async (_, simulate) => {
-    const answer = await simulate();
-    const parts = answer.body.toString().split(STAND_IN);
-    return { ...answer, body: Buffer.concat(parts.map((part) => written.get(part) ?? Buffer.from(part))) };
+  let first: Answer | undefined;
+  return async ({ path, body }, simulate) => {
+    if (path !== "/candidate.list") return simulate();
+    first ??= await simulate();
+    const { results, ...rest } = lists.answer("candidates", JSON.parse(body)) as { results: { id: string }[] };
+    const rows = results.flatMap(({ id }, index) => written[Number(id)]?.subarray(index === 0 ? 1 : 0) ?? []);
+    const [start, end] = ['{"success":true,"results":[', `],${JSON.stringify(rest).slice(1)}`];
+    return { ...first, body: Buffer.concat([Buffer.from(start), ...rows, Buffer.from(end)]) };
   };
 }

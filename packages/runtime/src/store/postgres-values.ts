@@ -3,6 +3,7 @@ import { type Cell, isDecimal } from "./columns.ts";
 const TEXT_OID = 25;
 const HEADER_BYTES = 20;
 const MAX_BYTES_PER_UNIT = 3;
+const USUAL_CELL_BYTES = 32;
 const SHORT_TEXT = 40;
 const MAY_BE_REFUSED = /\\u(?:0000|d[89a-f])|[:,[]-?\d(?:[\d.]{999}|[\d.]*[eE][+-]?\d{4})/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -17,24 +18,44 @@ function toJsonb(json: string): string {
   });
 }
 
-/** One column of `rows` as a `text[]` in PostgreSQL's binary format, in which nothing needs escaping. */
-export function textArray(rows: Cell[][], position: number, isJsonb: boolean): Buffer {
-  let capacity = HEADER_BYTES;
-  const texts = rows.map((row) => {
-    const cell = row[position] ?? null;
-    const text = cell === null ? null : isJsonb ? toJsonb(String(cell)) : String(cell);
-    capacity += 4 + (text?.length ?? 0) * MAX_BYTES_PER_UNIT;
-    return text;
-  });
-  const bytes = Buffer.allocUnsafe(capacity);
-  let end = 0;
-  // Dimensions, whether there may be nulls, the type of element, the length and the first index.
-  for (const field of [1, 1, TEXT_OID, texts.length, 1]) end = bytes.writeInt32BE(field, end);
-  for (const text of texts) {
-    const length = text === null ? -1 : writeText(bytes, end + 4, text);
-    end = bytes.writeInt32BE(length, end) + Math.max(length, 0);
+/** Each column of `rows` as a `text[]` in PostgreSQL's binary format, in which nothing needs escaping. */
+export function textArrays(types: string[], rows: Cell[][]): Buffer[] {
+  const arrays = types.map((type) => new TextArray(rows.length, type === "jsonb"));
+  // Row by row, since a row's values lie together in memory and a column's do not.
+  for (const row of rows) {
+    for (let position = 0; position < arrays.length; position++) arrays[position]?.add(row[position] ?? null);
   }
-  return bytes.subarray(0, end);
+  return arrays.map((array) => array.bytes);
+}
+
+class TextArray {
+  #memory: Buffer;
+  #end = 0;
+
+  constructor(
+    length: number,
+    private readonly isJsonb: boolean,
+  ) {
+    this.#memory = Buffer.allocUnsafe(HEADER_BYTES + length * USUAL_CELL_BYTES);
+    // Dimensions, whether there may be nulls, the type of element, the length and the first index.
+    for (const field of [1, 1, TEXT_OID, length, 1]) this.#end = this.#memory.writeInt32BE(field, this.#end);
+  }
+
+  get bytes(): Buffer {
+    return this.#memory.subarray(0, this.#end);
+  }
+
+  add(cell: Cell): void {
+    const text = cell === null ? "" : this.isJsonb ? toJsonb(`${cell}`) : `${cell}`;
+    const needed = this.#end + 4 + text.length * MAX_BYTES_PER_UNIT;
+    if (needed > this.#memory.length) {
+      const larger = Buffer.allocUnsafe(2 * needed);
+      this.#memory.copy(larger, 0, 0, this.#end);
+      this.#memory = larger;
+    }
+    const length = writeText(this.#memory, this.#end + 4, text);
+    this.#end = this.#memory.writeInt32BE(cell === null ? -1 : length, this.#end) + length;
+  }
 }
 
 /** Returns the number of bytes. Most cells are short ASCII, which a loop copies faster than a native call. */

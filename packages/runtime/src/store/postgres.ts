@@ -10,7 +10,7 @@ import {
   type Parameter,
   upsertStatement,
 } from "./driver.ts";
-import { textArray } from "./postgres-values.ts";
+import { textArrays } from "./postgres-values.ts";
 
 const CONNECT_TIMEOUT_MS = 15_000;
 const KEEP_ALIVE_MS = 30_000;
@@ -119,7 +119,7 @@ function asArrays(leadingTypes: string[], { columns }: Layout, rows: Cell[][]) {
   const types = [...leadingTypes, ...columns.map(({ kind }) => dialect.types[kind])];
   return {
     source: `SELECT ${types.map((type, position) => `unnest($${position + 1}::text[])::${type}`)}`,
-    arrays: types.map((type, position) => textArray(rows, position, type === "jsonb")),
+    arrays: textArrays(types, rows),
   };
 }
 

@@ -34,7 +34,10 @@ const server = createServer(async (incoming, outgoing) => {
   const serial = ++requests;
   const request = await text(incoming);
   const ask = () => simulate(incoming, request);
-  const [answer] = await Promise.all([replay?.({ path: incoming.url, body: request }, ask) ?? ask(), latencyMs && delay(latencyMs)]);
+  const [answer] = await Promise.all([
+    replay?.({ path: incoming.url, body: request }, ask) ?? ask(),
+    latencyMs && delay(latencyMs),
+  ]);
   const { status, headers, body } = answer;
   if (savePagesIn && body.length > LARGE_PAGE_BYTES) writeFileSync(join(savePagesIn, `${serial}`), body);
   outgoing.writeHead(status, headers).end(body);

@@ -11,7 +11,10 @@ export interface Answer {
 }
 
 /** Answers a request as `simulate` would, for less. The data must not change. */
-export type Replay = (request: { path?: string; body: string }, simulate: () => Promise<Answer>) => Promise<Answer>;
+export type Replay = (
+  request: { path?: string; body: string },
+  simulate: () => Promise<Answer>,
+) => Promise<Answer>;
 
 /** Sage is asked for the same pages in every run. */
 export function replayPages(): Replay {
@@ -38,7 +41,9 @@ export function replayCandidates({ account, lists }: AshbySimulator): Replay {
   return async ({ path, body }, simulate) => {
     if (path !== "/candidate.list") return simulate();
     first ??= await simulate();
-    const { results, ...rest } = lists.answer("candidates", JSON.parse(body)) as { results: { id: string }[] };
+    const { results, ...rest } = lists.answer("candidates", JSON.parse(body)) as {
+      results: { id: string }[];
+    };
     const rows = results.flatMap(({ id }, index) => written[Number(id)]?.subarray(index === 0 ? 1 : 0) ?? []);
     const [start, end] = ['{"success":true,"results":[', `],${JSON.stringify(rest).slice(1)}`];
     return { ...first, body: Buffer.concat([Buffer.from(start), ...rows, Buffer.from(end)]) };

@@ -33,7 +33,8 @@ export interface Transaction {
 
 /** Where transactions go. */
 export interface Sink {
-  commit(transaction: Transaction): void | Promise<void>;
+  /** `more` gives what has become ready meanwhile. A sink may ask for it, to commit that too. */
+  commit(transaction: Transaction, more?: () => Transaction | undefined): void | Promise<void>;
 }
 
 /** Returns the state after a checkpoint. `state` may be changed in place. */

@@ -1,15 +1,12 @@
 import { type Json, WHOLE_RANGE } from "@weir/protocol";
-import type { Sink, Transaction } from "../commit/transaction.ts";
+import type { Sink } from "../commit/transaction.ts";
 import { Transactor } from "../commit/transactor.ts";
 import { ConnectorProcess, type ProcessOptions } from "../connector/process.ts";
 import { captureRequest } from "../connector/requests.ts";
 import { ConnectorError } from "../errors.ts";
 import type { Capture, ResolvedBinding } from "../model.ts";
-import { Pump } from "./pump.ts";
+import { type Committed, Committer } from "./committer.ts";
 
-/** Checkpoints share a transaction until it is this large, or has waited this long. */
-const TRANSACTION_BYTES = 1024 * 1024;
-const TRANSACTION_MS = 50;
 const SILENCE_MS = 10_000;
 const NO_PROGRESS =
   "This connector does not report when it has caught up, so Weir is waiting for it to exit. " +
@@ -24,7 +21,7 @@ export interface Session extends ProcessOptions {
   durable: boolean;
   onOpened?(): void;
   /** Follows each commit and each log, never during a commit. Returns true to be called again soon. */
-  settle?(committed: Transaction | undefined): Promise<boolean>;
+  settle?(committed: Committed): Promise<boolean>;
 }
 
 /** Opens a capture in a new process, and commits its output until it exits. An abort is a clean end. */
@@ -40,13 +37,13 @@ export async function runSession(session: Session): Promise<void> {
 
 async function openAndCommit(session: Session): Promise<void> {
   const { capture, bindings, signal } = session;
-  let pump: Pump | undefined;
+  let committer: Committer | undefined;
   let silence: NodeJS.Timeout | undefined;
   const connector = await ConnectorProcess.start(capture.endpoint, {
     ...session,
     onLog(log) {
       session.onLog?.(log);
-      pump?.soon(TRANSACTION_MS);
+      committer?.soon();
     },
     onProgress(progress) {
       clearTimeout(silence);
@@ -67,31 +64,24 @@ async function openAndCommit(session: Session): Promise<void> {
     // The end of stdin tells a connector that no acknowledgement will come.
     if (acknowledge && !session.durable) connector.endInput();
     session.onOpened?.();
-    const commit = async () => {
-      const transaction = transactor.take();
-      if (transaction) await session.sink.commit(transaction);
-      if (transaction && acknowledge && session.durable) {
-        connector.send({ acknowledge: { checkpoints: transaction.updates.length } });
-      }
-      if (await session.settle?.(transaction)) pump?.soon(TRANSACTION_MS);
-    };
-    pump = new Pump(commit, (error) => connector.fail(error));
-    await readAll(connector, transactor, pump, acknowledge ? 0 : TRANSACTION_MS);
+    committer = new Committer(transactor, session.sink, {
+      delayMs: acknowledge ? 0 : undefined,
+      async onCommit(committed) {
+        if (committed.checkpoints > 0 && acknowledge && session.durable) {
+          connector.send({ acknowledge: { checkpoints: committed.checkpoints } });
+        }
+        return (await session.settle?.(committed)) ?? false;
+      },
+      onFailure: (error) => connector.fail(error),
+    });
+    for (let lines = await connector.read(); lines; lines = await connector.read())
+      await committer.accept(lines);
+    await connector.finished();
     if (!signal?.aborted) transactor.finish();
   } finally {
     clearTimeout(silence);
     await connector.close();
     // Whole checkpoints are good, whatever came after them.
-    await pump?.close().finally(() => transactor.close());
+    await committer?.close().finally(() => transactor.close());
   }
-}
-
-async function readAll(connector: ConnectorProcess, transactor: Transactor, pump: Pump, delayMs: number) {
-  pump.soon(delayMs);
-  for (let lines = await connector.read(); lines; lines = await connector.read()) {
-    for (const line of lines) transactor.accept(line);
-    if (transactor.readyBytes >= TRANSACTION_BYTES) await pump.now();
-    else if (transactor.readyBytes > 0) pump.soon(delayMs);
-  }
-  await connector.finished();
 }

@@ -143,10 +143,10 @@ export class Supervisor {
         onEvent?.({ capture: capture.name, type: "opened" });
       },
       onProgress: (progress) => tracker.report(progress),
-      settle: (transaction) => tracker.settle(writer, transaction),
+      settle: (committed) => tracker.settle(writer, committed),
     });
     if (signal?.aborted) return;
-    tracker.exited(await writer.state(), new Date(this.#openedAt).toISOString(), once);
+    await tracker.exited(writer, new Date(this.#openedAt).toISOString(), once);
     await tracker.settle(writer);
   }
 }

@@ -1,11 +1,11 @@
-import type { BindingProgress, Json, LogRecord } from "@weir/protocol";
-import type { Transaction } from "../commit/transaction.ts";
+import type { BindingProgress, LogRecord } from "@weir/protocol";
 import type { ResolvedBinding, Validation } from "../model.ts";
 import type { BindingActivity, Failure } from "../reports.ts";
 import { pathOf } from "../store/bindings.ts";
 import type { SavedStatus } from "../store/status.ts";
 import type { Writer } from "../store/writer.ts";
 import { BindingTracker } from "./binding-tracker.ts";
+import type { Committed } from "./committer.ts";
 import { whyIncomplete } from "./completion.ts";
 
 const SAVE_EVERY_MS = 500;
@@ -74,7 +74,9 @@ export class Tracker {
   }
 
   /** The connector has exited with code 0. If it was asked to catch up first, a binding that did not has failed. */
-  exited(state: Json, openedAt: string, once: boolean): void {
+  async exited(writer: Writer, openedAt: string, once: boolean): Promise<void> {
+    // The state may be large, and says nothing that a report has not.
+    const state = this.#all.every((each) => each.progress) ? {} : await writer.state();
     // A connector that has ever reported is taken at its word alone, since a signal also makes it exit cleanly.
     const reports = this.#all.some((each) => each.reports);
     for (const each of this.#all) {
@@ -86,11 +88,11 @@ export class Tracker {
   }
 
   /** Takes in a commit, if there was one. Says whether there is news that it is too soon to save. */
-  async settle(writer: Writer, transaction?: Transaction): Promise<boolean> {
-    this.#committed += transaction?.updates.length ?? 0;
-    for (const [index, count] of transaction?.counts ?? []) this.#all[index]?.count(count);
+  async settle(writer: Writer, committed?: Committed): Promise<boolean> {
+    this.#committed += committed?.checkpoints ?? 0;
+    for (const [index, count] of committed?.counts ?? []) this.#all[index]?.count(count);
     for (const binding of this.#all) if (await binding.settle(writer, this.#committed)) this.#unshown = true;
-    if (this.#unshown || transaction?.counts.size) {
+    if (this.#unshown || committed?.counts.length) {
       this.#unsaved ||= this.#unshown;
       this.#unshown = false;
       this.show(this.activity);

@@ -78,13 +78,15 @@ export class Writer implements Sink {
     return this.#log.read();
   }
 
-  commit({ batches, updates, sourcedSchemas }: Transaction): Promise<void> {
+  commit(transaction: Transaction, more?: () => Transaction | undefined): Promise<void> {
     return this.#write(async () => {
-      for (const { binding, documentSchema } of sourcedSchemas) {
-        await this.#binding(binding).table.declare(documentSchema);
+      for (let part: Transaction | undefined = transaction; part; part = more?.()) {
+        for (const { binding, documentSchema } of part.sourcedSchemas) {
+          await this.#binding(binding).table.declare(documentSchema);
+        }
+        for (const batch of part.batches) await this.#apply(batch);
+        if (part.updates.length > 0) await this.#log.append(part.updates);
       }
-      for (const batch of batches) await this.#apply(batch);
-      if (updates.length > 0) await this.#log.append(updates);
     });
   }
 

@@ -15,8 +15,18 @@ const connectorPrograms = ["connectors", "examples"].flatMap((folder) =>
 const weir = { name: "weir", out: "weir", in: join(root, "packages/cli/src/main.ts") };
 
 const wanted = process.argv.slice(2);
-const entryPoints = [weir, ...connectorPrograms]
-  .filter((program) => existsSync(program.in) && (wanted.length === 0 || wanted.includes(program.name)))
-  .map((program) => ({ in: program.in, out: program.out }));
+const bundle = (programs, options) =>
+  build({
+    ...programOptions,
+    ...options,
+    outdir: join(root, "dist"),
+    entryPoints: programs
+      .filter((program) => existsSync(program.in) && (wanted.length === 0 || wanted.includes(program.name)))
+      .map((program) => ({ in: program.in, out: program.out })),
+  });
 
-await build({ ...programOptions, entryPoints, outdir: join(root, "dist") });
+await Promise.all([
+  bundle([weir]),
+  // A connector is started several times for each run. `node --enable-source-maps` gives back its names.
+  bundle(connectorPrograms, { minify: true, sourcemap: true, sourcesContent: false }),
+]);

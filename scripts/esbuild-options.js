@@ -1,6 +1,13 @@
 // undici is CommonJS, so unused parts of it cannot be shaken out. Its fetch, WebSocket, cache and mocks would be
-// over half of a connector, to be parsed at every start. The SDK pins its version, and uses only `Agent.dispatch`.
-const UNDICI_AGENT = `export { default as Agent } from "undici/lib/dispatcher/agent.js";`;
+// over half of a connector, to be parsed at every start. The SDK pins its version, and uses only `Agent.dispatch`,
+// over HTTP/1.1 and with text bodies.
+const UNDICI_AGENT = 'exports.Agent = require("undici/lib/dispatcher/agent.js");';
+const UNREACHED = /[\\/](?:web[\\/]fetch[\\/]body|dispatcher[\\/]client-h2)\.js$/;
+
+const withoutUnreached = {
+  name: "without-unreached",
+  setup: (build) => build.onLoad({ filter: UNREACHED }, () => ({ contents: "" })),
+};
 
 const undiciAgentOnly = {
   name: "undici-agent-only",
@@ -10,10 +17,18 @@ const undiciAgentOnly = {
         ? { path: "agent", namespace: "undici", pluginData: resolveDir }
         : undefined,
     );
-    build.onLoad({ filter: /^agent$/, namespace: "undici" }, ({ pluginData }) => ({
-      contents: UNDICI_AGENT,
-      resolveDir: pluginData,
-    }));
+    // Bundled apart, so that a connector that imports undici for itself gets all of it.
+    build.onLoad({ filter: /^agent$/, namespace: "undici" }, async ({ pluginData }) => {
+      const { outputFiles } = await build.esbuild.build({
+        stdin: { contents: UNDICI_AGENT, resolveDir: pluginData },
+        bundle: true,
+        platform: "node",
+        minify: true,
+        plugins: [withoutUnreached],
+        write: false,
+      });
+      return { contents: outputFiles[0].text };
+    });
   },
 };
 
@@ -26,7 +41,7 @@ export const programOptions = {
   // libsql is native code, and pg only loads pg-native when asked to.
   external: ["libsql", "pg-native"],
   // Bundled CommonJS dependencies call require(), which ES modules lack.
-  banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
+  banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   plugins: [undiciAgentOnly],
   // Less to parse at each start. Names are kept, for stack traces.
   minifyWhitespace: true,

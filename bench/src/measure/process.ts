@@ -21,13 +21,14 @@ export interface MeasureOptions {
   onOutput?(chunk: Buffer): unknown;
 }
 
+// Extra certificates would add the same 40 ms to every start of Node, which flatters any ratio to it.
+export const PLAIN_ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 /** Runs a whole Node or Python process, which must succeed. */
 export async function measure([file = "", ...args]: string[], options: MeasureOptions = {}): Promise<Usage> {
   const usageFile = join(scratchFolder(), "usage.jsonl");
-  // Extra certificates would add the same 40 ms to every start of Node, which flatters any ratio to it.
-  const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
   const env = {
-    ...inherited,
+    ...PLAIN_ENVIRONMENT,
     BENCH_USAGE_FILE: usageFile,
     NODE_OPTIONS: `--require ${JSON.stringify(inRepository("bench/probes/usage.cjs"))}`,
     PYTHONPATH: inRepository("bench/probes"),

@@ -1,10 +1,12 @@
-import { measure, median } from "../measure/process.ts";
+import { execFileSync } from "node:child_process";
+import { middle, PLAIN_ENVIRONMENT } from "../measure/process.ts";
 import { program } from "../paths.ts";
 import { figure, megabytes, percent, seconds, type Table, times } from "../report.ts";
 import { withServer } from "../servers/server.ts";
 import { ASHBY, captureOf, SAGE } from "./subjects.ts";
 
 const LATENCY_MS = 200;
+const START_UP_ROUNDS = 51;
 
 /** Peak memory at a tenth of the headline size, at that size, and at ten times it. */
 export async function memory(): Promise<Table> {
@@ -20,17 +22,28 @@ export async function memory(): Promise<Table> {
   return { columns: ["First read", "Rows", "Peak", "CPU"], rows };
 }
 
+/** The processes take turns, with no probe: its cost would be added to each, which flatters a ratio. */
 export async function startUp(): Promise<Table> {
-  const wallMs = async (command: string[]) => {
-    const run = () => measure(command, { input: '{"spec":{}}\n' });
-    return 1000 * (await median(21, run, (usage) => usage.wallSeconds)).wallSeconds;
-  };
-  const bare = await wallMs([process.execPath, "--eval", "0"]);
-  const rows = [["Bare Node", `${figure(bare)} ms`, ""]];
-  for (const { connector } of [SAGE, ASHBY]) {
-    const ms = await wallMs(program(connector));
-    rows.push([`${connector}, answering \`spec\``, `${figure(ms)} ms`, times(ms / bare)]);
+  const subjects = [
+    { label: "Bare Node", command: [process.execPath, "--eval", "0"] },
+    ...[SAGE, ASHBY].map(({ connector }) => ({
+      label: `${connector}, answering \`spec\``,
+      command: program(connector),
+    })),
+  ].map((subject) => ({ ...subject, runs: [] as number[] }));
+  for (let round = 0; round < START_UP_ROUNDS; round++) {
+    for (const { command, runs } of subjects) {
+      const [file = "", ...args] = command;
+      const started = performance.now();
+      execFileSync(file, args, { input: '{"spec":{}}\n', env: PLAIN_ENVIRONMENT });
+      runs.push(performance.now() - started);
+    }
   }
+  const wallsMs = subjects.map(({ runs }) => middle(runs, Number));
+  const rows = subjects.map(({ label }, index) => {
+    const [bare = 0, ms = 0] = [wallsMs[0], wallsMs[index]];
+    return [label, `${figure(ms)} ms`, index === 0 ? "" : times(ms / bare)];
+  });
   return { columns: ["Process", "Wall", "Against bare Node"], rows };
 }
 

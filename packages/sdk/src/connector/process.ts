@@ -75,9 +75,9 @@ let yieldedAt = 0;
  */
 async function writeOut(lines: Buffer): Promise<void> {
   await new Promise((resolve) => process.stdout.write(lines, resolve));
-  if (performance.now() - yieldedAt < MAX_BUSY_MS) return;
+  if (Math.abs(Date.now() - yieldedAt) < MAX_BUSY_MS) return;
   await new Promise(setImmediate);
-  yieldedAt = performance.now();
+  yieldedAt = Date.now();
 }
 
 function tuneEngine(): void {

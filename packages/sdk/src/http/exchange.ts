@@ -1,4 +1,3 @@
-import { constants } from "node:buffer";
 import { messageOf } from "../errors.ts";
 import type { Host, TransportRequest } from "../host.ts";
 import { childController } from "./abort.ts";
@@ -6,6 +5,7 @@ import { HttpError, TransientError } from "./errors.ts";
 import { HttpResponse } from "./response.ts";
 
 const decoder = new TextDecoder();
+const MAX_BUFFER_BYTES = 2 ** 32;
 const FINISHED = new Error("The exchange is over.");
 
 /** One attempt, read to its end within a time and a size limit. */
@@ -45,7 +45,7 @@ export async function exchange(
 
 function gunzip(bytes: Buffer, maxBytes: number): Buffer {
   try {
-    const maxOutputLength = Math.min(maxBytes, constants.MAX_STRING_LENGTH);
+    const maxOutputLength = Math.min(maxBytes, MAX_BUFFER_BYTES);
     // Not imported, which would slow every `spec`.
     return process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength });
   } catch (error) {

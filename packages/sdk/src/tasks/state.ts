@@ -9,25 +9,27 @@ import { timeCursor } from "./subtask.ts";
 const timestamp = timeCursor.schema;
 const jsonObject = z.custom<JsonObject>(isJsonObject, "expected an object");
 
-/** estuary-cdk's layout for a binding, then members of our own. */
-const savedBinding = z.object({
-  inc: jsonObject.nullish(),
-  // estuary-cdk can leave an empty object behind a finished backfill.
-  backfill: z
-    .union([z.object({ cutoff: timestamp, next_page: z.custom<Json>().optional() }), z.strictObject({})])
-    .nullish(),
-  snapshot: z.object({ updated_at: timestamp.optional(), last_count: z.int().min(0).default(0) }).nullish(),
-  last_initialized: timestamp.nullish(),
+/** estuary-cdk's layout for a binding, then members of our own. Lazy, since `spec` has no use for it. */
+const savedBinding = z.lazy(() =>
+  z.object({
+    inc: jsonObject.nullish(),
+    // estuary-cdk can leave an empty object behind a finished backfill.
+    backfill: z
+      .union([z.object({ cutoff: timestamp, next_page: z.custom<Json>().optional() }), z.strictObject({})])
+      .nullish(),
+    snapshot: z.object({ updated_at: timestamp.optional(), last_count: z.int().min(0).default(0) }).nullish(),
+    last_initialized: timestamp.nullish(),
 
-  built_from: z.object({ account: z.string().optional(), parameters: jsonObject.optional() }).optional(),
-  polled_at: timestamp.optional(),
-  /** When it is missing, a key scan is due. */
-  scanned_at: timestamp.optional(),
-  held_deletes: z.int().optional(),
-  backfill_requested: z.boolean().optional(),
-  /** Left by `weir verify --repair`: the keys that it mended, and whether each now has a row. */
-  repaired: z.record(z.string(), z.boolean()).optional(),
-});
+    built_from: z.object({ account: z.string().optional(), parameters: jsonObject.optional() }).optional(),
+    polled_at: timestamp.optional(),
+    /** When it is missing, a key scan is due. */
+    scanned_at: timestamp.optional(),
+    held_deletes: z.int().optional(),
+    backfill_requested: z.boolean().optional(),
+    /** Left by `weir verify --repair`: the keys that it mended, and whether each now has a row. */
+    repaired: z.record(z.string(), z.boolean()).optional(),
+  }),
+);
 export type SavedBinding = z.output<typeof savedBinding>;
 
 /** Checks part of the saved state, and fails the binding if it is malformed. */

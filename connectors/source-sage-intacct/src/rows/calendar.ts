@@ -15,6 +15,7 @@ interface Day {
 /** Turns Sage's dates and times into ISO ones. It works each day out once, since luxon is too slow for every value. */
 export class Calendar {
   readonly #days = new Map<string, Day>();
+  #fixedOffset: string | undefined;
 
   constructor(
     readonly zone: Zone,
@@ -39,12 +40,16 @@ export class Calendar {
     if (cached) return cached;
     const iso = [...this.styles, ISO_STYLE].map((style) => readDate(text, style)).find(Boolean);
     if (!iso) return undefined;
-    const first = offsetAt(this.zone, `${iso}T00:00:00`);
-    const steady = this.zone.isUniversal || first === offsetAt(this.zone, `${iso}T23:59:59`);
-    const day = { iso, offset: steady ? first : undefined };
+    const day = { iso, offset: this.#fixedOffset ?? this.#offsetOn(iso) };
     if (this.#days.size >= MAX_CACHED_DAYS) this.#days.clear();
     this.#days.set(text, day);
     return day;
+  }
+
+  #offsetOn(iso: string): string | undefined {
+    const first = offsetAt(this.zone, `${iso}T00:00:00`);
+    if (this.zone.isUniversal) this.#fixedOffset = first;
+    return first === offsetAt(this.zone, `${iso}T23:59:59`) ? first : undefined;
   }
 }
 

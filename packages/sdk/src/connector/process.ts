@@ -83,7 +83,7 @@ async function writeOut(lines: Buffer): Promise<void> {
 function tuneEngine(): void {
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
   // By default V8 lets dead pages pile up to four times the live heap before it collects them.
-  setFlagsFromString("--heap-growing-percent=100");
+  setFlagsFromString("--heap-growing-percent=150");
   // Optimising undici's HTTP parser costs more CPU and memory than it saves.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
 }

@@ -166,13 +166,21 @@ describe("supervision", () => {
 
   test("after a clean exit, the next run waits out the interval from the last open", async () => {
     const slow = capture({ opens: [[opened, { sleepMs: 200 }]] }, { name: "slow", intervalMs: 3_600_000 });
-    const overdue = capture({ opens: [[opened]] }, { name: "overdue", intervalMs: 1 });
+    const overdue = capture({ opens: [[opened, { sleepMs: 1_000 }]] }, { name: "overdue", intervalMs: 1 });
     const { exits } = supervise([slow, overdue], await newStore());
     const waits = (name: string) =>
       exits().flatMap((exit) => (exit.capture === name ? [exit.restartInMs] : []));
     await eventually(() => expect([waits("slow").length, waits("overdue")[1]]).toEqual([1, 0]));
     expect(waits("slow")[0]).toBeLessThanOrEqual(3_600_000 - 200);
     expect(waits("slow")[0]).toBeGreaterThan(3_000_000);
+  });
+
+  test("an interval of zero still leaves a second between opens", async () => {
+    const store = await newStore();
+    const startedAt = Date.now();
+    const { exits } = supervise([capture({ opens: [[opened]] }, { intervalMs: 0 })], store);
+    await eventually(() => expect(exits().length).toBeGreaterThanOrEqual(3));
+    expect(Date.now() - startedAt).toBeGreaterThanOrEqual(2_000);
   });
 
   test("failed validation is retried only for a capture that has worked before", async () => {

@@ -9,6 +9,8 @@ import type { Writer } from "../store/writer.ts";
 import { runSession } from "./session.ts";
 import { Tracker } from "./tracker.ts";
 
+/** Flow accepts an interval of zero, which would start a connector in a tight loop. */
+const MIN_INTERVAL_MS = 1_000;
 const FIRST_RETRY_MS = 1_000;
 const MAX_RETRY_MS = 10 * 60_000;
 /** A connector that lasts this long has recovered, so its next failure counts as a first. */
@@ -68,7 +70,8 @@ export class Supervisor {
       const failure = await this.#attempt();
       if (!failure || performance.now() - startedAt > HEALTHY_MS) failures = 0;
       const last = once || signal?.aborted || (failure && !this.#mayPass(failure));
-      const untilDueMs = Math.max(Math.ceil(this.#openedAt + this.capture.intervalMs - Date.now()), 0);
+      const dueAt = this.#openedAt + Math.max(this.capture.intervalMs, MIN_INTERVAL_MS);
+      const untilDueMs = Math.max(Math.ceil(dueAt - Date.now()), 0);
       const restartInMs = last ? undefined : failure ? backOffMs(++failures) : untilDueMs;
       const error = failure?.message;
       onEvent?.({ capture, type: "exited", error, restartInMs });

@@ -81,6 +81,15 @@ const intacct: Peer = {
   },
 };
 
+/** Not a connector, but a bound on what one could reach. It needs no install, so it always runs. */
+export const BARE_ASHBY: Peer = {
+  label: "a bare Node script",
+  install:
+    () =>
+    ({ stream, rows }, { config }) =>
+      new Capture([process.execPath, peerFile("bare-ashby.cjs")], config, stream).run({ expect: rows }),
+};
+
 export const PEERS: Record<Subject["api"], Peer[]> = {
   sage: [intacct],
   ashby: [estuary("off"), estuary("on"), airbyte],

@@ -5,7 +5,7 @@ import { middle } from "../measure/process.ts";
 import { inRepository, scratchFolder } from "../paths.ts";
 import { figure, megabytes, percent, seconds, type Table, times } from "../report.ts";
 import { type Server, withServer } from "../servers/server.ts";
-import { PEERS, type Peer } from "./peers.ts";
+import { BARE_ASHBY, PEERS, type Peer } from "./peers.ts";
 import { ASHBY, captureOf, SAGE, type Subject } from "./subjects.ts";
 
 const ROUNDS = 5;
@@ -30,7 +30,7 @@ const perCpuSecond = ({ documents, cpuSeconds }: Captured) => documents / cpuSec
 export async function throughput({ peers }: { peers: boolean }): Promise<Table & { bars: Bar[] }> {
   const [rows, bars]: [string[][], Bar[]] = [[], []];
   for (const subject of [SAGE, ASHBY]) {
-    const programs = [WEIR, ...(peers ? PEERS[subject.api] : [])];
+    const programs = [WEIR, ...(peers ? PEERS[subject.api] : []), ...(subject === ASHBY ? [BARE_ASHBY] : [])];
     const { ceiling, results } = await withServer({ ...subject, replay: true }, (server) =>
       race(programs, subject, server),
     );

@@ -27,8 +27,4 @@ export class LockedError extends SetupError {
   }
 }
 
-export function messageOf(error: unknown): string {
-  // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
-  if (error instanceof AggregateError) return messageOf(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
-}
+export { messageOf } from "@weir/protocol";

@@ -20,6 +20,4 @@ export class BadStateError extends Error {
   override readonly name = "BadStateError";
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export { messageOf } from "@weir/protocol";

@@ -6,6 +6,7 @@ import {
   type LogLevel,
   type LogRecord,
   parseJson,
+  redactFields,
 } from "@weir/protocol";
 import type { Secrets } from "./secrets.ts";
 
@@ -77,7 +78,7 @@ function clean({ fields, message, ...rest }: Decoded, secrets: Secrets): Connect
   const half = MAX_MESSAGE_LENGTH / 2;
   const short =
     redacted.length > 2 * half ? `${redacted.slice(0, half)} … ${redacted.slice(-half)}` : redacted;
-  const log = { ...rest, message: short, fields: secrets.redactFields(fields) };
+  const log = { ...rest, message: short, fields: redactFields(fields, secrets.redact) };
   const progress =
     fields.progress === undefined ? undefined : bindingProgress.safeParse(fields.progress).data;
   if (!progress) return { log };

@@ -1,4 +1,4 @@
-import { LOG_LEVELS, type LogLevel, stringifyJson } from "@weir/protocol";
+import { LOG_LEVELS, type LogLevel, redactFields, stringifyJson } from "@weir/protocol";
 import type { Host } from "../host.ts";
 import { toTimestamp } from "../time.ts";
 import type { Secrets } from "./secrets.ts";
@@ -36,7 +36,7 @@ export class Logger implements Log {
 
   #log(level: LogLevel, message: string, fields?: Fields): void {
     if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(this.host.logLevel)) return;
-    this.#write(level, message, { ...this.common, ...this.secrets.redactFields(fields ?? {}) });
+    this.#write(level, message, { ...this.common, ...redactFields(fields ?? {}, this.secrets.redact) });
   }
 
   #write(level: LogLevel, message: string, fields: Fields): void {

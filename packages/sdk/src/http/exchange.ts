@@ -35,9 +35,7 @@ export async function exchange(
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof HttpError) throw error;
-    // A host with several addresses fails with one error for each, and no message of its own.
-    const cause = error instanceof AggregateError ? error.errors[0] : error;
-    throw new TransientError(`The connection failed: ${messageOf(cause)}.`, "network");
+    throw new TransientError(`The connection failed: ${messageOf(error)}.`, "network");
   } finally {
     abort(FINISHED);
   }

@@ -19,10 +19,9 @@ export function mustHold(work: Workspace, absent: number, rows: number): boolean
 }
 
 /** Whether absences are left to a key scan: one is about to begin, as after a re-backfill, or the last held its deletes. */
-export function awaitsScan({ state, writer, allowMassDelete }: Workspace): boolean {
+export function awaitsScan({ state, openPasses, allowMassDelete }: Workspace): boolean {
   const { scanned_at, held_deletes } = state.saved;
-  const underWay = writer.watchers.size > 0;
-  return (scanned_at === undefined && !underWay) || (Boolean(held_deletes) && !allowMassDelete);
+  return (scanned_at === undefined && openPasses.size === 0) || (Boolean(held_deletes) && !allowMassDelete);
 }
 
 /** Those of the absent keys that are really gone, by the resource's direct check if it has one. */
@@ -60,6 +59,7 @@ export class FullPass {
     this.#scanRequests = work.scanRequests;
     this.#rowsAtStart = work.writer.ledger.size;
     work.writer.watchers.add(this.#watcher);
+    work.openPasses.add(this);
   }
 
   /** Deletes or holds the rows that were absent, and commits `patch` once that is done. */
@@ -81,5 +81,6 @@ export class FullPass {
 
   close(): void {
     this.work.writer.watchers.delete(this.#watcher);
+    this.work.openPasses.delete(this);
   }
 }

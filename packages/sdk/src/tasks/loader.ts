@@ -88,6 +88,18 @@ export class Loader {
     const writer = new Writer(bound.index, ledger, state, progress);
     const { clock, once } = run.host;
     const { schedule, allowMassDelete } = bound;
-    return { plan, state, writer, progress, log, clock, once, schedule, allowMassDelete, scanRequests: 0 };
+    return {
+      plan,
+      state,
+      writer,
+      progress,
+      log,
+      clock,
+      once,
+      schedule,
+      allowMassDelete,
+      scanRequests: 0,
+      openPasses: new Set(),
+    };
   }
 }

@@ -21,6 +21,8 @@ export interface Workspace {
   readonly allowMassDelete: boolean;
   /** Counts requests for a key scan, so that a scan can tell whether one came after it began. */
   scanRequests: number;
+  /** The passes over every row that are under way. */
+  readonly openPasses: Set<object>;
 }
 
 /** A task's time with the binding to itself. */

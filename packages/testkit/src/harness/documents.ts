@@ -1,17 +1,9 @@
-import { isJsonObject, isTombstone, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
+import { isTombstone, type Json, type JsonObject, stringifyJson } from "@weir/protocol";
+import { tokensOf, valueAt } from "@weir/runtime/commit";
 
 /** The values of a document's key, given as JSON pointers. */
 export function keyOf(doc: JsonObject, pointers: readonly string[]): (Json | undefined)[] {
-  return pointers.map((pointer) =>
-    pointer
-      .split("/")
-      .slice(1)
-      .reduce<Json | undefined>(
-        (value, token) =>
-          isJsonObject(value) ? value[token.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined,
-        doc,
-      ),
-  );
+  return pointers.map((pointer) => valueAt(doc, tokensOf(pointer)));
 }
 
 /** The latest version of each row that has not been deleted, in key order. */

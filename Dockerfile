@@ -12,5 +12,6 @@ ARG CONNECTOR
 LABEL FLOW_RUNTIME_PROTOCOL=capture
 LABEL FLOW_RUNTIME_CODEC=json
 COPY --from=build /weir/dist/${CONNECTOR}.js /connector.mjs
+COPY --from=build /weir/dist/${CONNECTOR}.js.map /
 USER node
 ENTRYPOINT ["node", "/connector.mjs"]

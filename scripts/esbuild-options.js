@@ -43,7 +43,7 @@ export const programOptions = {
   // Bundled CommonJS dependencies call require(), which ES modules lack.
   banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   plugins: [undiciAgentOnly],
-  // Less to parse at each start. Names are kept, for stack traces.
+  // Less to parse at each start, with stack traces that need no source map.
   minifyWhitespace: true,
   lineLimit: 200,
   logLevel: "warning",

@@ -1,5 +1,4 @@
-// The least that a Node program can spend on Ashby's candidates if it parses them: no checks, retries, exact
-// numbers, checkpoints or ledger, and no library to load.
+// Ashby's candidates, parsed and written with Node alone: no checks, retries, exact numbers, checkpoints or ledger.
 const { readFileSync } = require("node:fs");
 const { request } = require("node:http");
 

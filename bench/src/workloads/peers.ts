@@ -81,7 +81,7 @@ const intacct: Peer = {
   },
 };
 
-/** Not a connector, but a bound on what one could reach. It needs no install, so it always runs. */
+/** Not a connector, but a measure of what the network and the output cost. It needs no install, so it always runs. */
 export const BARE_ASHBY: Peer = {
   label: "a bare Node script",
   install:

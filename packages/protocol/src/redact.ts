@@ -7,15 +7,17 @@ export type Redact = (text: string) => string;
  * only where they stand alone, since they would otherwise blank out parts of ordinary words.
  */
 export function redactor(secrets: readonly string[], wholeWordBelow = 0): Redact {
-  const alternatives = [...new Set(secrets.filter(Boolean).flatMap(spellings))]
+  const forms = [...new Set(secrets.filter(Boolean).flatMap(spellings))]
     // Longest first, or a secret that holds another would be left in part.
     .sort((a, b) => b.length - a.length)
-    .map((text) => {
-      const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return text.length < wholeWordBelow ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal;
-    });
-  const pattern = new RegExp(alternatives.join("|") || "(?!)", "g");
-  return (text) => text.replace(pattern, "[redacted]");
+    // One pattern for all would fail on a very long secret, with an error that quotes every one.
+    .map((text) => (text.length < wholeWordBelow ? wholeWord(text) : text));
+  return (text) => forms.reduce<string>((rest, form) => rest.replaceAll(form, "[redacted]"), text);
+}
+
+function wholeWord(text: string): RegExp {
+  const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])`, "g");
 }
 
 /** A log's fields, with every text in them redacted. */

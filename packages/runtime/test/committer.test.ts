@@ -8,9 +8,9 @@ const collection = {
   key: ["/id"],
   writeSchema: { type: "object", required: ["id"], properties: { id: { type: "integer" } } },
 };
-/** One row and its checkpoint, of just over 1 MiB. */
-const part = (id: number) => [
-  JSON.stringify({ captured: { binding: 0, doc: { id, text: "x".repeat(2 ** 20) } } }),
+/** One row and its checkpoint, by default of just over 1 MiB. */
+const part = (id: number, size = 2 ** 20) => [
+  JSON.stringify({ captured: { binding: 0, doc: { id, text: "x".repeat(size) } } }),
   JSON.stringify({ checkpoint: { state: { updated: { id }, mergePatch: true } } }),
 ];
 
@@ -43,6 +43,18 @@ test("a backlog shares commits of a bounded size, and each checkpoint is reporte
     [13, 14],
   ]);
   expect(onCommit.mock.calls.map(([{ checkpoints }]) => checkpoints).filter(Boolean)).toEqual([6, 6, 2]);
+});
+
+test("a trickle of small checkpoints does not keep a commit open", async () => {
+  const joined: unknown[] = [];
+  const { committer, onCommit } = committerFor(async (_, more) => {
+    if (joined.length === 0) await committer.accept(part(2, 10));
+    joined.push(more?.());
+  });
+  await committer.accept(part(1));
+  await committer.close();
+  expect(joined).toEqual([undefined, undefined]);
+  expect(onCommit.mock.calls.map(([{ checkpoints }]) => checkpoints)).toEqual([1, 1]);
 });
 
 test("a commit that fails reports nothing, and frees a reader that is waiting for room", async () => {

@@ -5,7 +5,7 @@ import { Pump } from "./pump.ts";
 /** Checkpoints go to the sink once they are this large, or have waited this long. */
 const PART_BYTES = 1024 * 1024;
 const DELAY_MS = 50;
-/** While more keep coming they share a commit, which rewrites every index page that it touches, up to this size. */
+/** A backlog shares a commit, which rewrites every index page that it touches, up to this size. */
 const COMMIT_BYTES = 6 * 1024 * 1024;
 
 export interface Committed {
@@ -40,7 +40,7 @@ export class Committer {
   async accept(lines: string[]): Promise<void> {
     const { transactor } = this;
     for (const line of lines) transactor.accept(line);
-    if (transactor.readyBytes >= PART_BYTES) {
+    if (this.#hasBacklog) {
       await new Promise<void>((resolve, reject) => {
         this.#onTaken = resolve;
         this.#pump.now().catch(reject);
@@ -57,11 +57,14 @@ export class Committer {
     return this.#pump.close();
   }
 
+  get #hasBacklog(): boolean {
+    return this.transactor.readyBytes >= PART_BYTES;
+  }
+
   async #commit(): Promise<void> {
     const committed: Committed = { checkpoints: 0, counts: [] };
     let bytes = 0;
     const take = (): Transaction | undefined => {
-      if (bytes >= COMMIT_BYTES) return undefined;
       bytes += this.transactor.readyBytes;
       const part = this.transactor.take();
       committed.checkpoints += part?.updates.length ?? 0;
@@ -69,8 +72,10 @@ export class Committer {
       this.#onTaken();
       return part;
     };
+    // Only a backlog joins in, since a trickle could keep one commit open for minutes.
+    const more = () => (bytes < COMMIT_BYTES && this.#hasBacklog ? take() : undefined);
     const first = take();
-    if (first) await this.sink.commit(first, take);
+    if (first) await this.sink.commit(first, more);
     if (await this.options.onCommit(committed)) this.soon();
   }
 }

@@ -3,6 +3,7 @@ import type { Clock } from "../host.ts";
 import { onAbort } from "../http/abort.ts";
 import { undiciTransport } from "../http/undici-transport.ts";
 import type { Connector } from "./define.ts";
+import { tuneEngine } from "./engine.ts";
 import { OPENED } from "./open.ts";
 import { serve } from "./serve.ts";
 
@@ -78,14 +79,6 @@ async function writeOut(lines: Buffer): Promise<void> {
   if (Math.abs(Date.now() - yieldedAt) < MAX_BUSY_MS) return;
   await new Promise(setImmediate);
   yieldedAt = Date.now();
-}
-
-function tuneEngine(): void {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  // By default V8 lets dead pages pile up to four times the live heap before it collects them.
-  setFlagsFromString("--heap-growing-percent=150");
-  // Optimising undici's HTTP parser costs more CPU and memory than it saves.
-  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
 }
 
 /** With the runtime gone nothing can be committed, and further API calls would be wasted. */

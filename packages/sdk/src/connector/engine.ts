@@ -7,7 +7,7 @@ export function tuneEngine(): void {
   // Optimising undici's HTTP parser costs more CPU and memory than it saves.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   // By default V8 lets dead pages pile up to four times the live heap before it collects them.
-  setFlagsFromString("--heap-growing-percent=150");
+  setFlagsFromString("--heap-growing-percent=100");
   // A heap that a ledger has made large needs no more room for them than a small one.
   const watch = setInterval(() => {
     if (getHeapStatistics().total_heap_size < LARGE_HEAP_BYTES) return;

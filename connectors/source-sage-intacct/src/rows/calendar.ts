@@ -40,15 +40,18 @@ export class Calendar {
     if (cached) return cached;
     const iso = [...this.styles, ISO_STYLE].map((style) => readDate(text, style)).find(Boolean);
     if (!iso) return undefined;
-    const day = { iso, offset: this.#fixedOffset ?? this.#offsetOn(iso) };
+    const day = { iso, offset: this.#offsetOn(iso) };
     if (this.#days.size >= MAX_CACHED_DAYS) this.#days.clear();
     this.#days.set(text, day);
     return day;
   }
 
   #offsetOn(iso: string): string | undefined {
+    if (this.zone.isUniversal) {
+      this.#fixedOffset ??= offsetAt(this.zone, `${iso}T00:00:00`);
+      return this.#fixedOffset;
+    }
     const first = offsetAt(this.zone, `${iso}T00:00:00`);
-    if (this.zone.isUniversal) this.#fixedOffset = first;
     return first === offsetAt(this.zone, `${iso}T23:59:59`) ? first : undefined;
   }
 }

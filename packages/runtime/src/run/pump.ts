@@ -2,7 +2,6 @@
 export class Pump {
   #timer: NodeJS.Timeout | undefined;
   #current: Promise<void> = Promise.resolve();
-  #begins: Promise<void> = Promise.resolve();
   #queued = false;
   #closed = false;
 
@@ -16,25 +15,23 @@ export class Pump {
     if (!this.#closed) this.#timer ??= setTimeout(() => this.now().catch(() => {}), delayMs);
   }
 
-  /** Resolves when the turn begins, and not when it ends, so that the caller can get the next one ready. */
+  /** Settles when the turn has ended. */
   now(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#queued) return this.#begins;
+    if (this.#queued) return this.#current;
     this.#queued = true;
-    this.#begins = this.#current;
     this.#current = this.#current.then(() => {
       this.#queued = false;
       return this.work();
     });
     this.#current.catch(this.onFailure);
-    return this.#begins;
+    return this.#current;
   }
 
   /** Gives a last turn, and waits for it. */
   async close(): Promise<void> {
     this.#closed = true;
     await this.now();
-    await this.#current;
   }
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { isJsonObject, type JsonObject, type OpenRequest, WHOLE_RANGE } from "@weir/protocol";
 import { BadStateError } from "../errors.ts";
 import type { Clock } from "../host.ts";
+import { onAbort } from "../http/abort.ts";
 import { Binding } from "../tasks/binding.ts";
 import { Output } from "../tasks/output.ts";
 import type { Run } from "../tasks/run.ts";
@@ -36,9 +37,8 @@ export async function open(service: Service, { request, bytes, inputEnded }: Ope
 
   const [stop, drain] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stop.signal, drain.signal);
-  stop.signal.addEventListener("abort", () => drain.abort());
-  host.signal.addEventListener("abort", () => stop.abort());
-  if (host.signal.aborted) stop.abort();
+  onAbort(stop.signal, () => drain.abort());
+  onAbort(host.signal, () => stop.abort());
   if (host.once) drain.abort();
   inputEnded.then(() => {
     if (drain.signal.aborted) return;

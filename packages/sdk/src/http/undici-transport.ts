@@ -12,7 +12,7 @@ export function undiciTransport(): Transport {
   };
 }
 
-/** undici's `request` would wrap each body in a stream, which costs more than the rest of the exchange. */
+/** undici's `request` would wrap each body in a stream, only for the client to read it whole. */
 function dispatch(agent: Dispatcher, request: TransportRequest): Promise<TransportResponse> {
   const { url, method, headers, body, signal, maxBytes } = request;
   return new Promise((resolve, reject) => {
